@@ -1,0 +1,1 @@
+"""Built-in datasets, reading files, column roles and scaling."""
