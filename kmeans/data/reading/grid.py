@@ -1,0 +1,105 @@
+"""The body of a table as rectangular UTF-8 text, which Arrow parses in blocks."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from kmeans.data.reading.numbers import EXACT
+from kmeans.data.reading.options import ReadError
+from kmeans.data.reading.spelling import counted, is_number
+
+
+class RaggedError(ReadError):
+    """The rows differ in length."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    data: bytes
+    start: int  # the byte at which the body begins
+    separator: str
+    width: int
+    from_workbook: bool = False
+
+    def blocks(self) -> Iterator[tuple[pa.RecordBatch, int]]:
+        """Each block of rows as text with nulls for empty cells, and how many empty rows were taken out."""
+        names = [str(j) for j in range(self.width)]
+        try:
+            for block in pyarrow.csv.open_csv(
+                pa.BufferReader(pa.py_buffer(self.data)[self.start :]),
+                # Work is done per column and block, so wide tables take larger blocks.
+                pyarrow.csv.ReadOptions(
+                    column_names=names, use_threads=False, block_size=max(2**21, self.width * 2**14)
+                ),
+                pyarrow.csv.ParseOptions(self.separator, newlines_in_values=True, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
+            ):
+                kept = _without_empty_rows(block)
+                yield kept, len(block) - len(kept)
+        except pa.ArrowInvalid as error:
+            raise RaggedError("The rows cannot be split into columns: a line may be far too long.") from error
+
+    def text(self, columns: list[int], n_rows: int) -> list[pa.ChunkedArray]:
+        """Cells as written, in the layout that pandas keeps, so that they are not copied again."""
+        pieces: list[list[pa.Array]] = [[] for _ in columns]
+        for block, _ in self.blocks():
+            for piece, j in zip(pieces, columns, strict=True):
+                piece.append(self.written(block.column(j)))
+        return [pa.chunked_array(piece, pa.large_string())[:n_rows] for piece in pieces]
+
+    def written(self, cells: pa.Array) -> pa.Array:
+        if self.from_workbook:
+            cells = pc.replace_substring(cells, EXACT, "")
+        return cells.fill_null("").cast(pa.large_string())
+
+
+def _without_empty_rows(block: pa.RecordBatch) -> pa.RecordBatch:
+    empty = np.ones(len(block), dtype=bool)
+    for cells in block.columns:
+        empty &= pc.utf8_is_space(cells).fill_null(True).to_numpy(zero_copy_only=False)
+        if not empty.any():
+            return block
+    return block.filter(pa.array(~empty))
+
+
+def written_out(rows: Iterable[list[str]]) -> bytes:
+    """Rows as comma-separated UTF-8."""
+    buffer = io.BytesIO()
+    stream = io.TextIOWrapper(buffer, encoding="utf-8", newline="", write_through=True)
+    csv.writer(stream).writerows(rows)
+    return buffer.getvalue()
+
+
+def squared(rows: Iterable[list[str]], width: int, first_row: int, notes: list[str]) -> Iterator[list[str]]:
+    """Rows padded to one width. A row of data that is too long has shifted cells, and is refused."""
+    short = []
+    for number, row in enumerate(rows, first_row + 1):
+        if len(row) != width:
+            has_numbers = any(map(is_number, row[1:]))
+            if len(row) < width and has_numbers:
+                short.append(number)
+            elif any(cell.strip() for cell in row[width:]):
+                if has_numbers and sum(map(is_number, row)) > (row[0].count(" ") > 0 or ":" in row[0]):
+                    raise RaggedError(
+                        f"Row {number:,} has {len(row):,} cells, but the table has {counted(width, 'column')}. "
+                        "Put quotes around cells that hold the separator, or choose another separator."
+                    )
+                row = [",".join(row)]  # a sentence
+            row = row[:width] + [""] * (width - len(row))
+        yield row
+    if short:
+        notes.append(
+            f"Filled up {counted(len(short), 'short row')} with missing values at the end, "
+            f"first at row {short[0]:,} of the file."
+        )
