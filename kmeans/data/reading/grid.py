@@ -37,7 +37,9 @@ class Grid:
                 pyarrow.csv.ReadOptions(
                     column_names=names, use_threads=False, block_size=max(2**21, self.width * 2**14)
                 ),
-                pyarrow.csv.ParseOptions(self.separator, newlines_in_values=True, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
                 pyarrow.csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.string()),
                     null_values=[""],

@@ -24,13 +24,16 @@ def open_sheet(data: bytes, name: str | None) -> tuple[Iterator[list[str]], str,
     try:
         if data.startswith(b"PK"):
             _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         if not names or name not in (None, *names):
             raise ReadError(f"The workbook has no sheet “{name}”." if name else "The workbook is empty.")
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = max(map(book.get_sheet_by_name, [name] if name else visible or names), key=_numbers_in)
+        candidates = [name] if name else visible or names
+        sheet = max(
+            (book.get_sheet_by_name(each, load_merged_cells=False) for each in candidates), key=_numbers_in
+        )
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
         raise ReadError(
             "The file cannot be opened as a workbook: it is damaged, password-protected or another kind of "
