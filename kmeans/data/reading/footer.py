@@ -7,7 +7,7 @@ import numpy as np
 from kmeans.data.reading.spelling import is_missing, is_number, is_word
 
 TAIL_ROWS = 50
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|total général|sum|summe|gesamt(summe|ergebnis)?"
     r"|insgesamt|suma|somme|average|avg|mean|median|mittelwert|moyenne|promedio|итого|всего|合计|合計"
     r"|جمع|مجموع|المجموع|الإجمالي|میانگین)( کل)?\W*",
@@ -51,10 +51,10 @@ def _is_total(row: list[str], above: list[list[str]], numbers: dict[int, np.ndar
     labels = [(j, cell) for j, cell in enumerate(row) if is_word(cell)]
     if any(cells[j] == label for j, label in labels[:1] for cells in above):
         return False  # one of a column's categories
-    if labels and _TOTAL.fullmatch(labels[0][1]):
+    if labels and TOTAL.fullmatch(labels[0][1]):
         return True
     # Any other row must add up, and in more columns the less its label says.
-    hinted = any(_TOTAL.fullmatch(word) for _, label in labels for word in label.split())
+    hinted = any(TOTAL.fullmatch(word) for _, label in labels for word in label.split())
     present = [values for values in numbers.values() if not np.isnan(values[index]) and values[index]]
     needed = 1 if hinted else max(2, (len(present) + 1) // 2)
     if index < (2 if hinted else 4):
@@ -66,5 +66,5 @@ def _is_total(row: list[str], above: list[list[str]], numbers: dict[int, np.ndar
         total = values[:index].sum()
         total = np.nansum(values[:index]) if np.isnan(total) else total
         if abs(total - values[index]) <= 1e-3 * abs(total):
-            sums += np.count_nonzero(np.nan_to_num(values[:index])) > 1
+            sums += int(np.count_nonzero(np.nan_to_num(values[:index])) > 1)
     return sums >= needed

@@ -94,7 +94,7 @@ def squared(rows: Iterable[list[str]], width: int, first_row: int, notes: list[s
             elif any(cell.strip() for cell in row[width:]):
                 if has_numbers and sum(map(is_number, row)) > (row[0].count(" ") > 0 or ":" in row[0]):
                     raise RaggedError(
-                        f"Row {number:,} has {len(row):,} cells, but the table has {counted(width, 'column')}. "
+                        f"Row {number:,} has {len(row):,} cells, but the table is {width:,} wide. "
                         "Put quotes around cells that hold the separator, or choose another separator."
                     )
                 row = [",".join(row)]  # a sentence

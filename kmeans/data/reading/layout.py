@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median_low
 
 from kmeans.data.reading.numbers import EXACT
@@ -80,11 +80,16 @@ def _over_row_names(header: Row, data: list[Row]) -> Row:
 def _numeric_columns(rows: list[Row]) -> list[int]:
     lower = rows[len(rows) // 3 :][:30] if len(rows) > 2 else rows[-1:]
     votes: Counter[int] = Counter()
+    seen = set()
     for row in lower:
-        for j, cell in enumerate(row[:JUDGED_COLUMNS]):
-            if not is_missing(cell):
-                votes[j] += 1 if is_number(cell) else -1 if sum(map(bool, row)) > 1 else 0
-    return sorted(j for j, vote in votes.items() if vote >= 0 and any(_numbers(row, [j]) for row in lower))
+        present = list(islice((j for j, cell in enumerate(row) if not is_missing(cell)), JUDGED_COLUMNS))
+        for j in present:
+            if is_number(row[j]):
+                votes[j] += 1
+                seen.add(j)
+            elif len(present) > 1:  # a lone word may be a title or a note
+                votes[j] -= 1
+    return sorted(j for j in seen if votes[j] >= 0)[:JUDGED_COLUMNS]
 
 
 def _cells(row: Row, columns: list[int]) -> Row:
@@ -100,51 +105,62 @@ def _words(row: Row, numeric: list[int]) -> int:
 
 
 def _count_titles(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
-    """Titles are the rows above the table that leave much of its width empty."""
-    fills = [sum(map(bool, row)) for row in rows]
-    data = [i for i, row in enumerate(rows) if _numbers(row, numeric) > _words(row, numeric)]
-    if not data:
+    """How many rows come before the table. `positions` counts empty rows too, which `rows` lacks."""
+    first = _first_with_numbers(rows, numeric, positions)
+    if not first:
         return 0
-    usual = median_low(fills[i] for i in data[len(data) // 2 :])
-    first = next(i for i in data if fills[i] >= usual)
-    # Rows of data with gaps may come before the first full one.
-    while first and _is_sparse_data(rows[first - 1], rows[first], numeric):
-        if positions[first] - positions[first - 1] > 1 and _is_header(
-            rows[first], rows[first + 1 :], numeric
-        ):
-            break
-        first -= 1
-    if not first or (
-        max(fills[:first]) < fills[first] - 1 and _is_header(rows[first], rows[first + 1 :], numeric)
-    ):
-        return first
+    fills = [sum(map(bool, row)) for row in rows[: first + 1]]
+    if max(fills[:first]) < fills[first] - 1 and _is_header(rows[first], rows[first + 1 :], numeric):
+        return first  # years as headers
 
-    # The header is the first of the fullest rows above the data; the cell over row names may be empty.
-    spans = [
-        fills[i] + (not rows[i][0]) - (len(rows[i]) > 2 * len(rows[first])) * fills[i] for i in range(first)
-    ]
+    # The header is the first of the fullest rows above the data. The cell over row names may be empty.
+    spans = [fills[i] + (not rows[i][0]) for i in range(first)]
     widest = min(max(spans), len(rows[first]))
     if widest <= 1:
-        return first - 1 if usual == 1 else first
-    fullest = [i for i in range(first) if spans[i] >= widest]
-    header = fullest[0]
-    for i in fullest[1:]:
+        return first - 1 if fills[first] == 1 else first
+    header, *others = (i for i in range(first) if spans[i] >= widest)
+    for i in others:
         apart = positions[i] - positions[header] > i - header
-        keyed = (
-            rows[header][0].endswith(":")
-            or rows[header][0].startswith("#")
-            or _numbers(rows[header], numeric)
-        )
-        if _words(rows[i], numeric) and (keyed or apart or not _is_units(rows[i], rows[first:], numeric)):
-            header = i if keyed or apart or len(rows[i]) != len(rows[header]) else header
-    # In a narrow table, "Year, 2024" looks like data, but a header follows it.
+        remark = _is_remark(rows[header]) or _numbers(rows[header], numeric) or spans[header] > spans[i]
+        if apart or remark or not _is_units(rows[i], rows[first:], numeric):
+            header = i if _is_names(rows[i], rows[first:], numeric) else header
     return header
 
 
-def _is_sparse_data(row: Row, below: Row, numeric: list[int]) -> bool:
-    return (
-        _numbers(row, numeric) > _words(row, numeric) == 0 and len(row) == len(below) and row[0][-1:] != ":"
-    )
+def _first_with_numbers(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
+    """The first row of data, or a header that is made of numbers."""
+    data = [i for i, row in enumerate(rows) if _numbers(row, numeric) > _words(row, numeric)]
+    if not data:
+        return 0
+    usual = median_low(sum(map(bool, rows[i])) for i in data[len(data) // 2 :])
+    full = [i for i in data if sum(map(bool, rows[i])) >= usual]
+    first = full[0]
+    # In a narrow table a title such as "Year, 2024" looks like data, but a header soon follows it.
+    if len(full) > 4 and first + 1 not in data:
+        later = next(i for i in full if i > first)
+        named = any(_is_names(row, rows[later:], numeric) for row in rows[first + 1 : later])
+        if named and usual <= 2 and not any(sum(map(bool, row)) >= usual for row in rows[:first]):
+            first = later
+    # Rows of data with gaps may come before the first full one.
+    while first - 1 in data and not _is_remark(above := rows[first - 1]) and len(above) == len(rows[first]):
+        if (
+            _is_header(rows[first], rows[first + 1 :], numeric)
+            and positions[first] - positions[first - 1] > 1
+        ):
+            break
+        first -= 1
+    return first
+
+
+def _is_remark(row: Row) -> bool:
+    return row[0].endswith(":") or row[0].startswith("# ")
+
+
+def _is_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    """Different words over all the numeric columns, none of them a stock phrase for a gap."""
+    cells = [cell for cell in _cells(row, numeric) if cell]
+    distinct = len(set(cells)) == len(cells) > 0
+    return distinct and all(is_word(cell) and not any(cell in other for other in below) for cell in cells)
 
 
 def _value(cell: str) -> float | None:
@@ -157,9 +173,7 @@ def _value(cell: str) -> float | None:
 def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
     words, numbers = _words(row, numeric), _numbers(row, numeric)
     if not numbers:
-        return (
-            bool(words) or not numeric or all(map(is_word, filter(None, row))) and all(_cells(row, numeric))
-        )
+        return bool(words) or not numeric
     if words >= numbers:
         return True
     # Numbers head a table as years, wavelengths or positions: in order, and unlike the values below them.

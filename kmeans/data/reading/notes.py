@@ -6,8 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kmeans.data.reading.footer import TOTAL
 from kmeans.data.reading.numbers import EXACT, Tally
 from kmeans.data.reading.spelling import OTHER_MARK, counted, listed
+
+_TOTALS = pa.array(["Total", "TOTAL", "total", "Subtotal", "Grand Total", "Sum"], pa.large_string())
 
 
 def about_shape(empty_rows: int, empty_columns: int, made_names: list[str]) -> list[str]:
@@ -44,8 +47,11 @@ def about_numbers(
                 words += tally.words
                 wordy.append(names[j])
         elif tally.numbers > tally.words.total():
-            mixed = len(tally.units) > 1
-            cause = f"units differ ({listed(sorted(tally.units))})" if mixed else "many cells are not numbers"
+            cause = (
+                "the numbers are too long to hold exactly" if tally.too_long else "many cells are not numbers"
+            )
+            if len(tally.units) > 1:
+                cause = f"units differ ({listed(sorted(tally.units))})"
             said = [f"Kept as text, because {cause}, in"]
         for sentence in said:
             shared.setdefault(sentence, []).append(names[j])
@@ -89,7 +95,19 @@ def about_codes(codes: dict[str, float], columns: dict[str, np.ndarray], applied
     return notes
 
 
-def about_text(columns: dict[str, pa.ChunkedArray]) -> list[str]:
-    # Two stray quotation marks join the rows between them into one cell.
-    broken = [name for name, cells in columns.items() if pc.any(pc.match_substring(cells, "\n")).as_py()]
-    return [f"Quoted cells run over several lines in {listed(broken)}."] if broken else []
+def about_text(columns: dict[str, pa.ChunkedArray], gaps: pa.Array) -> list[str]:
+    found: dict[str, list[str]] = {}
+    for name, cells in columns.items():
+        marked = cells.filter(pc.is_in(cells, pa.concat_arrays([gaps, _TOTALS]))).unique().to_pylist()
+        for cell in filter(None, marked):
+            total = TOTAL.fullmatch(cell)
+            said = (
+                f"Kept rows that may be totals, marked “{cell}” in"
+                if total
+                else f"Counted “{cell}” as missing in"
+            )
+            found.setdefault(said, []).append(name)
+        # Two stray quotation marks join the rows between them into one cell.
+        if pc.any(pc.match_substring(cells, "\n")).as_py():
+            found.setdefault("Quoted cells run over several lines in", []).append(name)
+    return [f"{said} {listed(names)}." for said, names in found.items()]

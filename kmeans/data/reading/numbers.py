@@ -32,13 +32,14 @@ class Tally:
     doubtful: set[str]  # marks seen in cells like 1.234
     grouped: bool
     units: set[str]
+    too_long: bool  # mostly whole numbers with more digits than a float holds, as in some IDs
 
     @property
     def numeric(self) -> bool:
         """Numbers in one unit, with a few words at most, or a few stock phrases."""
         words = self.words.total()
         few = 4 * words <= self.numbers or (len(self.words) <= 3 and words < self.numbers)
-        return few and len({unit.lower().rstrip("s.") for unit in self.units}) <= 1
+        return few and not self.too_long and len({unit.lower().rstrip("s.") for unit in self.units}) <= 1
 
     @property
     def mark(self) -> str | None:
@@ -52,6 +53,7 @@ class ColumnScan:
         self.text: list[pa.Array] = []
         self.padded = False  # written like 0042
         self._size = 0
+        self._n_long = 0
         self._values = np.empty(capacity)
         self._kinds: dict[Form | str, int] = {"": 0}  # a form, or the text of a cell that is no number
         self._kind_of_row: list[tuple[int, np.ndarray]] = []  # (first row, kinds), for blocks that need it
@@ -80,13 +82,14 @@ class ColumnScan:
             if form.mark and not form.doubtful:
                 marks[form.mark] += seen[form]
         return Tally(
-            numbers=n_rows - np.count_nonzero(np.isnan(self._values[:n_rows])),
+            numbers=n_rows - int(np.count_nonzero(np.isnan(self._values[:n_rows]))),
             words=Counter({word: n for word, n in others.items() if not is_missing(word)}),
             gaps=self._gaps | set(filter(is_missing, others)),
             marks=marks,
             doubtful={form.mark for form in forms if form.doubtful},
             grouped=any(form.grouped for form in forms),
             units={form.unit for form in forms if form.unit},
+            too_long=2 * self._n_long > n_rows,
         )
 
     def values(self, n_rows: int, decimal: str) -> np.ndarray:
@@ -130,9 +133,10 @@ class ColumnScan:
         if np.count_nonzero(np.isfinite(values)) + cells.null_count < len(cells):
             return None
         self._gaps.update(gaps)
-        if not mark and data and not self.padded:
-            long = offsets[:-1][np.diff(offsets) >= 4]
-            self.padded = bool((np.frombuffer(data, np.uint8)[long] == ord("0")).any())
+        if not mark and data:
+            lengths = np.diff(offsets)
+            self.padded |= bool((np.frombuffer(data, np.uint8)[offsets[:-1][lengths >= 4]] == ord("0")).any())
+            self._n_long += int(np.count_nonzero(lengths >= 16))
         elif mark and not (b"e" in data and EXACT.encode() in data):
             self._weigh(mark, np.frombuffer(data, np.uint8), offsets, values)
         return values
@@ -162,7 +166,7 @@ class ColumnScan:
             data, offsets = _unpack(cells)
         raw = np.frombuffer(data, np.uint8)
         digit = (raw >= ord("0")) & (raw <= ord("9"))
-        leading = np.append(True, ~digit)
+        leading = np.concatenate([[True], ~digit])
         leading[offsets] = True
         masked = np.where(digit & ~(leading[:-1] & (raw == ord("0"))), np.uint8(ord("2")), raw)
         shapes = _pack(masked, offsets).dictionary_encode()

@@ -3,26 +3,28 @@
 import re
 from typing import NamedTuple
 
-MISSING = frozenset(
-    """na n/a n.a. n.a n/d n.d. nd nan -nan <na> null (null) none nil nat missing unknown (blank) \\n k.a. n.v.
-    ? ?? - -- --- – — − . .. ... … : * #n/a #na #nv #div/0! #value! #ref! #num! #name? #null!
-    نامشخص ندارد""".split()
-) | {"", "not available", "no data"}
+_MISSING = re.compile(
+    r"|n[./]?[ad]\.?|-?nan|nat|[(<]?(na|null|blank)[)>]?|none|nil|missing|unknown|not available|no data|\\n"
+    r"|k\.a\.|n\.v\.|[-–—−?.…:*]{1,3}|#(n/?a|nv|div/0!|value!|ref!|num!|name\?|null!)|نامشخص|ندارد",
+    re.IGNORECASE,
+)
 ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 
-_BLANK = r"[\s\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]*"
+_BLANK = r"[\s\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]*+"
 _MONEY = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[¢-¥\u20a0-\u20bf﷼]|[%٪‰]|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK"
-    r"|DKK|PLN|CZK|HUF|RUB|TRY|BRL|MXN|ZAR|AED|SAR|IRR|KRW|SGD|HKD|Rs\.?|Rp\.?|[Kk]r\.?|Fr\.|zł|Kč|Ft|TL"
-    r"|ریال|ريال|تومان|دلار|یورو|درهم|درصد"
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[¢-¥\u20a0-\u20bf﷼]|[%٪‰]|USD|EUR|GBP|JPY|CNY|RMB|INR"
+    r"|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RUB|TRY|BRL|MXN|ZAR|AED|SAR|IRR|KRW|SGD|HKD"
+    r"|Rs\.?|Rp\.?|[Kk]r\.?|Fr\.|zł|Kč|Ft|TL|ریال|ريال|تومان|دلار|یورو|درهم|درصد"
 )
 _UNIT = (
     r"(?i:dollars?|euros?|pounds?|rials?|tomans?|rupees?|yen|yuan|percent|pct|years?|yrs?|months?|days?"
     r"|hours?|kg|lbs?|km/h|mph|kwh)|[mck]m[²2]?|m²?|mg|g|ml|min|°[CF]?"
 )
 _NUMBER = re.compile(
-    rf"{_BLANK}'?(?P<open>\()?(?P<sign>[-+−–])?{_BLANK}(?P<before>{_MONEY})?{_BLANK}(?P<inner>[-+−–(])?{_BLANK}"
-    r"(?P<digits>[0-9](?:[0-9]|[.,٫٬،'’ \xa0\u202f\u2009](?=[0-9]))*\.?|[.,٫][0-9]+)(?P<power>[eE][-+]?[0-9]+)?"
+    rf"{_BLANK}'?(?P<open>\()?(?P<sign>[-+−–])?{_BLANK}(?P<before>{_MONEY})?{_BLANK}"
+    rf"(?P<inner>[-+−–(])?{_BLANK}"
+    r"(?P<digits>[0-9](?:[0-9]|[.,٫٬،'’ \xa0\u202f\u2009](?=[0-9]))*\.?|[.,٫][0-9]+)"
+    r"(?P<power>[eE][-+]?[0-9]+)?"
     rf"(?P<minus>[-−])?{_BLANK}(?P<after>{_MONEY}|{_UNIT})?{_BLANK}(?P<close>\))?{_BLANK}"
 )
 # Thousands in threes, or in the Indian way, with one mark throughout.
@@ -43,7 +45,7 @@ class Form(NamedTuple):
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
+    return _MISSING.fullmatch(cell.strip()) is not None
 
 
 def number_form(cell: str) -> Form | None:

@@ -68,8 +68,7 @@ class _Numbers:
 def read_table(source: str | os.PathLike[str] | BinaryIO, options: ReadOptions | None = None) -> Table:
     """Read delimited text or a workbook, whichever the content is. Raises ReadError with the cause."""
     options = options or ReadOptions()
-    data = load(source)
-    opened, body = _read_body(data, options)
+    opened, body = _read_body(load(source), options)
     n_footer = options.footer_rows
     numbers = _settle(body, body.n_rows, opened.assumed)
     if n_footer is None:
@@ -110,7 +109,8 @@ def _read_body(data: bytes, options: ReadOptions) -> tuple[Source, _Body]:
 
 def _scan(source: Source) -> _Body:
     grid = source.grid
-    capacity = source.n_lines + (grid.data.count(b"\r") if _mixed_line_ends(grid) else 0)
+    # At least the number of rows, however the lines end. Room that is never filled takes no memory.
+    capacity = source.n_lines + (grid.data.count(b"\r") if b"\r" in grid.data else 0)
     scans = [ColumnScan(min(capacity, len(grid.data) // grid.width + 1)) for _ in range(grid.width)]
     n_rows = n_empty = 0
     last: list[pa.RecordBatch] = []
@@ -125,10 +125,6 @@ def _scan(source: Source) -> _Body:
     columns = [cells.to_pylist() for cells in pa.Table.from_batches(last)[-TAIL_ROWS:].columns]
     tail = [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
     return _Body(scans, n_rows, n_empty, tail)
-
-
-def _mixed_line_ends(grid: Grid) -> bool:
-    return b"\r" in grid.data
 
 
 def _settle(body: _Body, n_rows: int, options: ReadOptions) -> _Numbers:
@@ -175,7 +171,7 @@ def _assemble(source: Source, body: _Body, numbers: _Numbers, n_rows: int) -> Ta
             measured[name][measured[name] == code] = np.nan
 
     text = _text_columns(grid, body, [j for j in positions if j not in numbers.values], n_rows)
-    notes += say.about_text({names[j]: cells for j, cells in text.items()})
+    notes += say.about_text({names[j]: cells for j, cells in text.items()}, _TEXT_GAPS)
     frame = pd.DataFrame(
         {names[j]: _labels(text[j]) if j in text else _narrowed(numbers.values[j]) for j in positions},
         copy=False,

@@ -55,8 +55,8 @@ def _check_archive(data: bytes) -> None:
         for entry in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry) and _area(archive, entry) > MAX_SHEET_CELLS:
                 raise ReadError(
-                    f"A sheet spans more than {MAX_SHEET_CELLS:,} cells, which is the limit. Delete any stray "
-                    "cells far from the table, or save the sheet as CSV."
+                    f"A sheet spans more than {MAX_SHEET_CELLS:,} cells, which is the limit. Delete any "
+                    "stray cells far from the table, or save the sheet as CSV."
                 )
 
 

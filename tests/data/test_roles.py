@@ -1,0 +1,74 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kmeans.data.reading import read_table
+from kmeans.data.roles import Role, judge_columns
+
+N = 120
+RNG = np.random.default_rng(0)
+FEATURES = {
+    "income": RNG.lognormal(10, 1, N),
+    "children": RNG.integers(0, 4, N),
+    "rating": RNG.integers(1, 6, N),
+    "visits per month": RNG.integers(0, 6, N),
+    "Year_Birth": RNG.integers(1950, 2000, N),
+    "paid": RNG.choice(100_000, N, replace=False),
+    "sorted price": np.sort(RNG.choice(5_000, N, replace=False)),
+}
+CATEGORIES = {
+    "Region": RNG.integers(1, 4, N),
+    "year": RNG.integers(2007, 2010, N),
+    "Column 8": np.repeat([1, 2, 3], N // 3),
+    "subscribed": RNG.integers(0, 2, N),
+    "colour": RNG.choice(["red", "green", "blue"], N),
+    "member": RNG.random(N) < 0.5,
+}
+IGNORED = {
+    "CustomerID": RNG.choice(10**6, N, replace=False),
+    "zip code": RNG.integers(10_000, 99_999, N),
+    "a": np.arange(N),
+    "b": 5_000 + RNG.permutation(N),
+    "constant": np.full(N, 3.5),
+    "sparse": np.where(np.arange(N) < 20, RNG.random(N), np.nan),
+    "nothing": np.full(N, np.nan),
+    "joined": pd.date_range("2024-01-01", periods=N).strftime("%d/%m/%Y"),
+    "day": 20240100 + RNG.integers(1, 29, N),
+    "remark": [f"called on day {i} about a bill" for i in range(N)],
+}
+FRAME = pd.DataFrame(FEATURES | CATEGORIES | IGNORED)
+
+
+def roles(frame):
+    return {column.name: column.role for column in judge_columns(frame)}
+
+
+@pytest.mark.parametrize(
+    ("names", "role"), [(FEATURES, Role.FEATURE), (CATEGORIES, Role.CATEGORY), (IGNORED, Role.IGNORED)]
+)
+def test_each_kind_of_column_gets_its_role(names, role):
+    assert {name for name, found in roles(FRAME).items() if found is role} == set(names)
+
+
+@pytest.mark.parametrize("factor", [0.001, 2.54, 1000])
+def test_roles_depend_on_neither_order_nor_unit(factor):
+    changed = FRAME.assign(**{name: FRAME[name] * factor for name in FEATURES})
+    assert roles(changed.sample(frac=1, axis=1, random_state=0)) == roles(FRAME)
+
+
+def test_a_tiny_table_keeps_its_counting_column():
+    assert set(roles(pd.DataFrame({"x": [1, 2, 3, 4], "y": [5, 5, 9, 9]})).values()) == {Role.FEATURE}
+
+
+def test_a_table_of_flags_still_has_something_to_cluster():
+    assert roles(FRAME[["a", "subscribed"]]) == {"a": Role.IGNORED, "subscribed": Role.FEATURE}
+
+
+def test_gaps_are_counted():
+    assert [column.missing for column in judge_columns(FRAME[["income", "sparse"]])] == [0, N - 20]
+
+
+def test_leading_zeros_mark_an_id():
+    assert read_table(io.BytesIO(b"shop,x\n00731,5\n04410,2\n90210,7\n")).features == ["x"]
