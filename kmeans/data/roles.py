@@ -123,7 +123,8 @@ def _judge_numbers(words: str, values: np.ndarray, padded: bool) -> Verdict:
         return verdict
     if whole and _are_years(words, levels, repeats):
         return YEAR
-    if _CLASS_NAME.search(words) and not _COUNT_NAME.search(words) and repeats and whole:
+    numbered = 5 * len(levels) <= len(sample) and levels[0] in (0, 1) and levels[-1] <= len(levels)
+    if whole and (repeats or numbered) and _CLASS_NAME.search(words) and not _COUNT_NAME.search(words):
         return CLASS_CODE
     if n >= FEW_ROWS and len(levels) == 2:
         return TWO_VALUES
@@ -151,9 +152,7 @@ def _are_dates(words: str, levels: np.ndarray) -> bool:
         month, day = levels // 100 % 100, levels % 100
         if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
             return True
-    return bool(_DATE_NAME.search(words) and not _COUNT_NAME.search(words) and " to " not in words) and (
-        levels[0] > 10_000
-    )
+    return bool(_DATE_NAME.search(words) and " to " not in words and levels[0] > 10_000)  # serial dates
 
 
 def _are_years(words: str, levels: np.ndarray, repeats: bool) -> bool:

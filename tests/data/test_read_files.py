@@ -51,6 +51,9 @@ FORMS = {
     "padded titles": "Sales report,,\nYear,2024,\n,,\n" + CLEAN,
     "comments": "# sales, visits, towns\n# by hand\n" + CLEAN,
     "title and no header": "Sales report\n" + BODY,
+    "Persian years": "town,۱۴۰۱,۱۴۰۲\n" + BODY,
+    "years under a merged cell": "town,Figures,\n,2022,2023\n" + BODY,
+    "extremes at the foot": CLEAN + "Min,7,1.5\nMax,40,9.5\nMean,21.8,5.3\n",
     "years": "town,2019,2023\n" + BODY,
     "title and years": "Sales report\ntown,2022,2023\n" + BODY,
     "repeated headers": "town,x,x\n" + BODY,
@@ -125,6 +128,11 @@ def test_each_assumption_can_be_overridden():
 )
 def test_narrow_tables_are_read(text, expected):
     assert read(text).frame.to_numpy().tolist() == expected
+
+
+@pytest.mark.parametrize("line", ["1,a|b,2", "1;a, b;2", "1\ta, b; c\t2", '1   2\t"a b"'])
+def test_other_marks_inside_cells_are_not_separators(line):
+    assert read((line + "\n") * 8).frame.select_dtypes("number").iloc[0].tolist() == [1, 2]
 
 
 def test_a_wide_table_of_years_may_be_nearly_empty():

@@ -10,10 +10,11 @@ TAIL_ROWS = 50
 TOTAL = re.compile(
     r"\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|total général|sum|summe|gesamt(summe|ergebnis)?"
     r"|insgesamt|suma|somme|average|avg|mean|median|mittelwert|moyenne|promedio|итого|всего|合计|合計"
+    r"|minimum|maximum|std|st(d|andard)?[. ]*dev(iation)?"
     r"|جمع|مجموع|المجموع|الإجمالي|میانگین)( کل)?\W*",
     re.IGNORECASE,
 )
-_NOTE = re.compile(r"[*#†©(]|(data )?(sources?|notes?|quelle|fuente|fonte|منبع)\b|.*:( |$)", re.IGNORECASE)
+_NOTE = re.compile(r"[*#†©(`=_]|(data )?(sources?|notes?|quelle|fuente|fonte|منبع)\b|.*:( |$)", re.IGNORECASE)
 
 
 def count_footer(tail: list[list[str]], numbers: dict[int, np.ndarray], n_rows: int) -> int:
@@ -38,7 +39,7 @@ def _is_note(row: list[str], above: list[list[str]], numbers: dict[int, np.ndarr
     ):
         return False
     peers = [cells[j] for cells in above if any(is_number(cells[k]) for k in numbers)]
-    if _NOTE.match(first) and not any(_NOTE.match(cell) for cell in peers):
+    if _NOTE.match(first) and 2 * sum(bool(_NOTE.match(cell)) for cell in peers) <= len(peers):
         return True
     if any(is_number(cell) or is_missing(cell) for _, cell in filled) or first in peers:
         return False
@@ -53,6 +54,8 @@ def _is_total(row: list[str], above: list[list[str]], numbers: dict[int, np.ndar
         return False  # one of a column's categories
     if labels and TOTAL.fullmatch(labels[0][1]):
         return True
+    if labels and (extreme := {"min": np.fmin, "max": np.fmax}.get(labels[0][1].lower())):  # or a first name
+        return all(extreme.reduce(values[:index]) == values[index] for values in numbers.values())
     # Any other row must add up, and in more columns the less its label says.
     hinted = any(TOTAL.fullmatch(word) for _, label in labels for word in label.split())
     present = [values for values in numbers.values() if not np.isnan(values[index]) and values[index]]

@@ -110,7 +110,9 @@ def _count_titles(rows: list[Row], numeric: list[int], positions: list[int]) -> 
     if not first:
         return 0
     fills = [sum(map(bool, row)) for row in rows[: first + 1]]
-    if max(fills[:first]) < fills[first] - 1 and _is_header(rows[first], rows[first + 1 :], numeric):
+    if (max(fills[:first]) < fills[first] - 1 or not rows[first][0]) and _is_header(
+        rows[first], rows[first + 1 :], numeric
+    ):
         return first  # years as headers
 
     # The header is the first of the fullest rows above the data. The cell over row names may be empty.
@@ -122,7 +124,7 @@ def _count_titles(rows: list[Row], numeric: list[int], positions: list[int]) -> 
     for i in others:
         apart = positions[i] - positions[header] > i - header
         remark = _is_remark(rows[header]) or _numbers(rows[header], numeric) or spans[header] > spans[i]
-        if apart or remark or not _is_units(rows[i], rows[first:], numeric):
+        if apart or remark or len(others) > 1 or not _is_units(rows[i], rows[first:], numeric):
             header = i if _is_names(rows[i], rows[first:], numeric) else header
     return header
 
@@ -176,36 +178,43 @@ def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
         return bool(words) or not numeric
     if words >= numbers:
         return True
-    # Numbers head a table as years, wavelengths or positions: in order, and unlike the values below them.
-    labels, strangers = [], 0
+    # Numbers head a table as years, positions or wavelengths: in order, and unlike the values below them.
+    labels, outside, strangers = [], 0, 0
     for j in numeric:
         if j < len(row) and is_number(row[j]) and (label := _value(row[j])) is not None:
             labels.append(label)
             values = [v for cells in below[:30] if j < len(cells) and (v := _value(cells[j])) is not None]
             low, high = min(values, default=label), max(values, default=label)
             fractions = row[j].isdigit() and 2 * sum(value % 1 != 0 for value in values) > len(values)
+            outside += fractions or not low <= label <= high
             strangers += fractions or not low - (high - low) / 2 <= label <= high + (high - low) / 2
-    if len(labels) < numbers:
+    n = len(labels)
+    if n < numbers:
         return False
     steps = {b - a for a, b in pairwise(labels)}
     ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    if ordered and all(
-        label % 1 == 0 and (1800 <= label <= 2100 or 1300 <= label <= 1450) for label in labels
-    ):
-        if len(steps) == 1 and max(map(abs, steps)) in (1, 5, 10) and labels[0] >= 1800:
-            return bool(strangers or words or len(labels) > 2)
-        return bool(words) or (len(below) > 3 and 2 * strangers > len(labels) and labels[0] >= 1800)
-    corner = not row[0] and all(cells[0] for cells in below)
-    if words or corner:
-        return (ordered and len(labels) > 2) or 2 * strangers >= len(labels)
+    if ordered and all(map(_is_year, labels)):
+        over_years = all(
+            _is_year(_value(cell) or 0) for cells in below[:5] for cell in _cells(cells, numeric)
+        )
+        regular = steps in ({1}, {-1}, {5}, {10}) and (n > 2 or not over_years)
+        return regular or bool(words) or (len(below) > 2 and strangers == n and not over_years)
+    if words or (not row[0] and all(cells[0] for cells in below)):  # a corner cell over row names
+        return (ordered and n > 2 and len(steps) == 1) or 2 * strangers > n
     if len(below) < 5 or not ordered:
         return False
     if steps == {1} and labels[0] in (0, 1):
-        return len(labels) > 4 or (strangers == len(labels) and (labels[0] == 0 or len(labels) > 2))
-    return len(labels) > 3 and strangers == len(labels) and len(steps) == 1
+        return n > 4 or (outside == n and n > 2) or (strangers == n and labels[0] == 0)
+    return n > 3 and strangers == n and len(steps) == 1
+
+
+def _is_year(value: float) -> bool:
+    return value % 1 == 0 and (1800 <= value <= 2100 or 1350 <= value <= 1450)  # or Persian and Islamic
 
 
 def _is_units(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    if all(re.fullmatch(r"[-–:=]*", cell) for cell in row):  # a rule, or "no unit" throughout
+        return True
     words = [cell for cell in _cells(row, numeric) if is_word(cell)]
     if not words or any(is_number(cell) and cell != "1" for cell in _cells(row, numeric)):
         return False

@@ -18,6 +18,7 @@ from kmeans.data.reading.spelling import (
 
 EXACT = "e+000"  # ends a workbook's own numbers, whose point says nothing about the cells typed as text
 _COMMON_GAPS = pa.array(["NA", "N/A", "NaN", "nan", "NULL", "null", "None"])
+_DIGIT_LEADS = {chr(digit).encode()[:-1] for digit in ASCII_DIGITS}
 _NULL = pa.scalar(None, pa.string())
 
 
@@ -126,7 +127,8 @@ class ColumnScan:
             data = data.replace(b",", b".")
             cells = _pack(data, offsets, cells.is_valid())
         try:
-            cells[:8].cast(pa.float64())  # a cast that fails is slow, so fail on few cells
+            if len(cells) > 1_000:
+                cells[:8].cast(pa.float64())  # a cast that fails is slow, so fail on few cells
             values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
         except pa.ArrowInvalid:
             return None
@@ -160,7 +162,7 @@ class ColumnScan:
         """
         cells = cells.fill_null("")
         data, offsets = _unpack(cells)
-        if b"\xd9" in data or b"\xdb" in data:  # the first bytes of Arabic and Persian digits
+        if not data.isascii() and any(lead in data for lead in _DIGIT_LEADS):
             for digit, ascii_digit in ASCII_DIGITS.items():
                 cells = pc.replace_substring(cells, chr(digit), chr(ascii_digit))
             data, offsets = _unpack(cells)

@@ -21,7 +21,7 @@ from kmeans.data.reading.options import (
     ReadOptions,
     check_size,
 )
-from kmeans.data.reading.text import find_encoding, find_separator, lines_of, rows_of, to_utf8
+from kmeans.data.reading.text import count_byte, find_encoding, find_separator, lines_of, rows_of, to_utf8
 from kmeans.data.reading.workbook import is_workbook, open_sheet
 
 HEAD_ROWS = 150
@@ -71,7 +71,7 @@ def open_source(data: bytes, options: ReadOptions) -> Source:
         encoding = options.encoding or find_encoding(data)
         data = to_utf8(data, encoding)
         start = 3 * data.startswith(codecs.BOM_UTF8)
-    n_lines = 1 + (data.count(b"\n") or data.count(b"\r"))
+    n_lines = 1 + (count_byte(data, b"\n") or count_byte(data, b"\r"))
     check_size(rows=n_lines - SPARE_LINES)
     if encoding:
         separator = options.separator or find_separator(data, start)
@@ -118,11 +118,8 @@ def needs_squaring(grid: Grid) -> bool:
     """Whether Arrow cannot be trusted with the text as it is. It lets an open quote swallow the rest."""
     if grid.separator in (SPACES, ONE_COLUMN):
         return True
-    if b'"' not in grid.data:
-        return False
-    return (
-        grid.data.count(b'"', grid.start) % 2 == 1 or (grid.separator + ' "').encode() in grid.data[: 2**16]
-    )
+    quotes = count_byte(grid.data, b'"', grid.start)
+    return quotes % 2 == 1 or (grid.separator + ' "').encode() in grid.data[: 2**16]
 
 
 def square(source: Source) -> Source:

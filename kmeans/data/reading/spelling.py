@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 _MISSING = re.compile(
     r"|n[./]?[ad]\.?|-?nan|nat|[(<]?(na|null|blank)[)>]?|none|nil|missing|unknown|not available|no data|\\n"
-    r"|k\.a\.|n\.v\.|[-–—−?.…:*]{1,3}|#(n/?a|nv|div/0!|value!|ref!|num!|name\?|null!)|نامشخص|ندارد",
+    r"|k\.a\.|n\.v\.|[-–—−?.…:*]+|#(n/?a|nv|div/0!|value!|ref!|num!|name\?|null!)|نامشخص|ندارد",
     re.IGNORECASE,
 )
-ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
+ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩０１２３４５６７８９．，－％", "0123456789" * 3 + ".,-%")
 
 _BLANK = r"[\s\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]*+"
 _MONEY = (
@@ -69,7 +69,7 @@ def number_form(cell: str) -> Form | None:
     return Form(
         template=(template + power).ljust(len(cell.encode())),
         negative=any(match[part] not in (None, "+") for part in ("open", "sign", "inner", "minus")),
-        mark="" if power else mark,
+        mark="" if power and mark == "." else mark,
         doubtful=not power and bool(_DOUBTFUL.fullmatch(digits)),
         grouped=bool(whole) and not whole.isdigit(),
         unit=" ".join(filter(None, (match["before"], match["after"]))),
@@ -86,7 +86,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return not is_missing(cell) and not is_number(cell)
+    return not is_number(cell) and not is_missing(cell)
 
 
 def listed(items: list[str], limit: int = 4) -> str:

@@ -19,6 +19,7 @@ from kmeans.data.reading.numbers import ColumnScan, Tally
 from kmeans.data.reading.options import SPACES, ReadError, ReadOptions, check_size
 from kmeans.data.reading.source import Source, load, needs_squaring, open_source, square
 from kmeans.data.reading.spelling import OTHER_MARK
+from kmeans.data.reading.text import count_byte
 from kmeans.data.roles import Column, Role, judge_columns
 
 # Among words, "None", "unknown" or "-" may be an answer, so fewer spellings mean a gap.
@@ -110,7 +111,7 @@ def _read_body(data: bytes, options: ReadOptions) -> tuple[Source, _Body]:
 def _scan(source: Source) -> _Body:
     grid = source.grid
     # At least the number of rows, however the lines end. Room that is never filled takes no memory.
-    capacity = source.n_lines + (grid.data.count(b"\r") if b"\r" in grid.data else 0)
+    capacity = source.n_lines + count_byte(grid.data, b"\r")
     scans = [ColumnScan(min(capacity, len(grid.data) // grid.width + 1)) for _ in range(grid.width)]
     n_rows = n_empty = 0
     last: list[pa.RecordBatch] = []

@@ -3,11 +3,13 @@
 import codecs
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from kmeans.data.reading.options import ENCODINGS, ONE_COLUMN, SPACES, ReadError
@@ -15,6 +17,7 @@ from kmeans.data.reading.spelling import is_number
 
 NOT_TEXT = "This is a binary file, not a table. Save the data as CSV or as an Excel workbook."
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|([^ \t]+)')
+_UNPRINTABLE = re.compile(rb"[\x01-\x08\x0e-\x19\xee]")  # control and private-use characters
 _END = "\0end"
 
 
@@ -23,13 +26,15 @@ def find_encoding(data: bytes) -> str:
     starts = range(0, len(data), 4096)
     start = 0 if data.isascii() else next(i for i in starts if not data[i : i + 4096].isascii())
     sample = data[_boundary(data, start, -2) : _boundary(data, start + 65536, 2)]
-    known = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1256"]
-    match = from_bytes(
-        sample, steps=1, chunk_size=4096, cp_isolation=known, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise ReadError(NOT_TEXT + " If it is text, choose its encoding.")
-    return match.encoding
+    known = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in sample else ["utf_8", "cp1252", "cp1256"]
+    # Tables are full of symbols, which the library scores as noise, so no score rules an encoding out.
+    matches = from_bytes(
+        sample, steps=1, chunk_size=4096, threshold=math.inf, cp_isolation=known, preemptive_behaviour=False
+    )
+    encodings = [match.encoding for match in matches]  # best first
+    if not encodings:
+        raise ReadError(NOT_TEXT)
+    return "utf_8" if "utf_8" in encodings else encodings[0]
 
 
 def _boundary(data: bytes, position: int, step: int) -> int:
@@ -56,7 +61,7 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
                 pass
     except (UnicodeError, LookupError) as error:
         raise wrong_encoding(encoding) from error
-    if b"\0" in data:
+    if b"\0" in data or len(_UNPRINTABLE.findall(data[:4096])) > min(len(data), 4096) / 50 + 1:
         raise ReadError(NOT_TEXT)
     return data
 
@@ -96,8 +101,6 @@ def _tightened(lines: Iterable[str], separator: str) -> Iterator[str]:
 
 
 def find_separator(data: bytes, start: int) -> str:
-    from clevercsv import Detector  # slow to import, and workbooks do without it
-
     lines = [line for line in islice(lines_of(data, start), 100) if line.strip()]
     if not lines:
         return ","
@@ -106,51 +109,64 @@ def find_separator(data: bytes, start: int) -> str:
     if re.match(r'\s*(<[?!a-zA-Z][^,;\t]*>|\[?\s*\{\s*("|$)|\[\s*$|%PDF)', lines[0]):
         raise ReadError("This looks like JSON, XML, HTML or PDF, not a table. Save the data as CSV.")
 
-    body = lines[len(lines) // 2 :] if len(lines) > 20 else lines  # below any titles
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in body]
-    found = [mark for mark in "\t;|," if 2 * sum(mark in line for line in unquoted) >= len(body)]
-    if len(found) > 1:
-        sample = "".join(
-            line if len(line) < 300 else re.sub(r'"[^"]*"', "q", line)[:300] + "\n" for line in body
-        )
-        dialect = Detector().detect(sample, delimiters=found)
-        # A mark that splits the rows into clean numbers as well as the comma does is the separator.
-        choice = dialect.delimiter if dialect and dialect.delimiter in found else found[0]
-        found = [max(found, key=lambda mark: (_evenness(lines, mark), mark != ",", mark == choice))]
-    separator = found[0] if found else ONE_COLUMN
-
-    if (
-        separator in (",", ONE_COLUMN)
-        and "," not in lines[0]
-        and all(is_number(s.strip()) for s in lines[1:])
-    ):
+    uneven = " " not in lines[0] or len({line.count(" ") for line in lines}) > 1
+    if "," not in lines[0] and uneven and lines[1:] and all(is_number(line.strip()) for line in lines[1:]):
         return ONE_COLUMN  # a header over numbers like 1,5 or 1 234
+
+    # Quoted cells hide their separators, and the start of a line says as much as all of it.
+    lines = [re.sub(r'"[^"]*"', _placeholder, line[:20_000].rstrip("\r\n")) for line in lines]
+    body = lines[len(lines) // 2 :] if len(lines) > 20 else lines  # below any titles
+    scores = {
+        mark: _score(lines, body, mark) for mark in "\t;|," if 2 * sum(mark in s for s in body) >= len(body)
+    }
+    best = [mark for mark, score in scores.items() if score == max(scores.values())] or [ONE_COLUMN]
+    separator = best[0]
+    if len(best) > 1:
+        from clevercsv import Detector  # slow to import, and seldom needed
+
+        dialect = Detector().detect("\n".join(line[:300] for line in body), delimiters=best)
+        separator = dialect.delimiter if dialect and dialect.delimiter in best else separator
     return SPACES if _is_aligned(body, separator) else separator
 
 
-def _evenness(lines: list[str], separator: str) -> float:
-    """The share of lines with the usual number of separators, to the nearest fifth."""
-    counts = Counter(re.sub(r'"[^"]*"', "", line).count(separator) for line in lines)
-    return round(5 * max(n for count, n in counts.items() if count) / len(lines)) if any(counts) else 0
+def _placeholder(quoted: re.Match[str]) -> str:
+    return "0" if is_number(quoted[0][1:-1]) else "q"
+
+
+def _has_numbers(lines: list[str], separator: str) -> bool:
+    return any(is_number(cell) for line in lines for cell in line.split(separator, 50)[:50])
+
+
+def _score(lines: list[str], body: list[str], mark: str) -> tuple[bool, int, bool]:
+    """A separator sets numbers apart, occurs equally often in most lines, and is not just inside numbers."""
+    counts = Counter(line.count(mark) for line in lines)
+    evenness = round(5 * max(n for count, n in counts.items() if count) / len(lines))
+    between_digits = mark == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines)
+    return _has_numbers(body, mark), evenness, not between_digits
 
 
 def _is_aligned(lines: list[str], separator: str) -> bool:
     """Whether runs of white space split the lines into numbers better than the separator does."""
-    if separator != ONE_COLUMN:
-        rows = [line.split(separator) for line in lines[-20:]]
-        even = len({len(row) for row in rows}) == 1
-        if (even or separator != "\t") and any(
-            is_number(cell) for row in rows[:-1] for cell in row[1:-1][:50]
-        ):
-            return False
-        if separator != "," and even and any(is_number(cell) for row in rows for cell in row[:50]):
-            return False
-    rows = list(rows_of(lines, SPACES))
-    width, n = Counter(map(len, rows)).most_common(1)[0]
-    rows = [row for row in rows if len(row) == width]
-    numbers = min(sum(map(is_number, row[:50])) for row in rows[-3:])
+    rows = list(rows_of((line[:2_000] for line in lines), SPACES))
+    width, n_even = Counter(map(len, rows)).most_common(1)[0]
+    numbers = max(sum(map(is_number, row[:50])) for row in [row for row in rows if len(row) == width][-3:])
+    if width < 2 or not numbers:
+        return False
     if separator == ONE_COLUMN:
-        return width > 1 and any(is_number(cell) for row in rows for cell in row)
-    if separator == "\t":
-        return width > 1 and n == len(lines) and not any(" " in line.strip() for line in lines)
-    return numbers > 1 and n >= 0.8 * len(lines)
+        return True
+    if not _has_numbers(lines, separator):
+        return n_even >= 0.8 * len(lines)
+    if separator == "\t":  # tabs that are doubled, or mixed with spaces
+        uneven = len({line.count("\t") for line in lines}) > 1
+        return uneven and n_even == len(lines) and (numbers == width or not any(" " in s for s in lines))
+    # Commas that only ever stand inside numbers are decimal commas.
+    cells = [cell for row in rows[-5:] for cell in row if "," in cell]
+    return separator == "," and numbers > 1 and n_even >= 0.8 * len(lines) and all(map(is_number, cells))
+
+
+def count_byte(data: bytes, byte: bytes, start: int = 0) -> int:
+    """Like bytes.count, several times faster."""
+    if data.find(byte, start) < 0:
+        return 0
+    array = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(array[i : i + 2**18] == byte[0])) for i in range(start, len(data), 2**18))
