@@ -163,8 +163,8 @@ class ColumnScan:
         cells = cells.fill_null("")
         data, offsets = _unpack(cells)
         if not data.isascii() and any(lead in data for lead in _DIGIT_LEADS):
-            for digit, ascii_digit in ASCII_DIGITS.items():
-                cells = pc.replace_substring(cells, chr(digit), chr(ascii_digit))
+            for foreign, familiar in ASCII_DIGITS.items():
+                cells = pc.replace_substring(cells, chr(foreign), chr(familiar))
             data, offsets = _unpack(cells)
         raw = np.frombuffer(data, np.uint8)
         digit = (raw >= ord("0")) & (raw <= ord("9"))
