@@ -30,6 +30,7 @@ class Grid:
     def blocks(self) -> Iterator[tuple[pa.RecordBatch, int]]:
         """Each block of rows as text with nulls for empty cells, and how many empty rows were taken out."""
         names = [str(j) for j in range(self.width)]
+        quoted = self.data.find(b'"', self.start) >= 0  # without quotes, rows are found faster
         try:
             for block in pyarrow.csv.open_csv(
                 pa.BufferReader(pa.py_buffer(self.data)[self.start :]),
@@ -38,7 +39,7 @@ class Grid:
                     column_names=names, use_threads=False, block_size=max(2**21, self.width * 2**14)
                 ),
                 pyarrow.csv.ParseOptions(
-                    delimiter=self.separator, newlines_in_values=True, ignore_empty_lines=False
+                    delimiter=self.separator, newlines_in_values=quoted, ignore_empty_lines=False
                 ),
                 pyarrow.csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.string()),

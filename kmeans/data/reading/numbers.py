@@ -137,7 +137,9 @@ class ColumnScan:
         self._gaps.update(gaps)
         if not mark and data:
             lengths = np.diff(offsets)
-            self.padded |= bool((np.frombuffer(data, np.uint8)[offsets[:-1][lengths >= 4]] == ord("0")).any())
+            if self._size == 0:
+                firsts = np.frombuffer(data, np.uint8)[offsets[:-1][lengths >= 4]]
+                self.padded = bool((firsts == ord("0")).any())
             self._n_long += int(np.count_nonzero(lengths >= 16))
         elif mark and not (b"e" in data and EXACT.encode() in data):
             self._weigh(mark, np.frombuffer(data, np.uint8), offsets, values)

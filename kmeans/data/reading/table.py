@@ -209,7 +209,9 @@ def _labels(cells: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers as integers, so that a year or a class is shown without a fraction."""
-    for part in (values[:100], values):
-        if not ((part == np.rint(part)) & (np.abs(part) < 2**53)).all():
-            return values
-    return values.astype(np.int64)
+    parts = [values[i : i + 2**15] for i in range(0, len(values), 2**15)]
+    if not all((part == np.rint(part)).all() and np.abs(part).max() < 2**53 for part in parts):
+        return values
+    for part in parts:  # in place, so that a large table is not held twice
+        part.view(np.int64)[:] = part.astype(np.int64)
+    return values.view(np.int64)
