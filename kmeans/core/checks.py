@@ -1,0 +1,115 @@
+"""What the engine accepts. Kernels check nothing, so everything passes through here first."""
+
+from numbers import Integral, Real
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans.core.compiled import N_THREADS, chunk_rows, kernel, threaded
+
+LARGEST = 1e140  # squares, summed over any table that fits in memory, stay inside float64
+NO_WEIGHTS = np.empty(0)
+
+
+def as_points(values: ArrayLike, name: str = "The data") -> np.ndarray:
+    """A read-only (n_rows, n_features) array of finite floats. A flat list is one column."""
+    try:
+        X = np.asarray(values)
+        if X.dtype.kind == "c":
+            raise ValueError("it holds complex ones")
+        X = np.asarray(X, dtype=np.float32 if X.dtype == np.float32 else np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a table of real numbers: {error}.") from None
+    if X.ndim not in (1, 2):
+        raise ValueError(f"{name} must have rows and columns, but its shape is {X.shape}.")
+    if X.size == 0:
+        raise ValueError(f"{name} has no {'columns' if len(X) else 'rows'}: its shape is {X.shape}.")
+    X = X.reshape(len(X), -1)
+    X.flags.writeable = False  # on our own view; one array type also means one compilation
+    sizes = np.zeros(N_THREADS)
+    _add_sizes(X.reshape(-1), sizes)
+    if not X.size / LARGEST < sum(sizes.tolist()) < LARGEST:
+        _refuse_extremes(X, name)
+    return X
+
+
+def _refuse_extremes(X: np.ndarray, name: str) -> None:
+    row, column = np.unravel_index(np.abs(X).argmax(), X.shape)  # finds a NaN first
+    value, where = float(X[row, column]), f"at row {row}, column {column} (counting from 0)"
+    if not np.isfinite(value):
+        word = "NaN" if np.isnan(value) else f"infinity ({value})"
+        raise ValueError(f"{name} contains {word} {where}. k-means needs a finite number in every cell.")
+    if abs(value) > LARGEST:
+        raise ValueError(
+            f"{name} contains {value:g} {where}, too large to square. Keep values under {LARGEST:g}."
+        )
+    if 0 < abs(value) < 1 / LARGEST:
+        raise ValueError(f"{name} reaches only {value:g}, too small to square. Use a smaller unit.")
+
+
+@threaded
+def _add_sizes(thread: int, n_threads: int, cells: np.ndarray, sizes: np.ndarray) -> None:
+    first, last = chunk_rows(thread, n_threads, len(cells))
+    a = b = c = d = 0.0  # four sums, so that no addition waits for the one before
+    for cell in range(first, last - 3, 4):
+        a += abs(cells[numba.uintp(cell)])
+        b += abs(cells[numba.uintp(cell + 1)])
+        c += abs(cells[numba.uintp(cell + 2)])
+        d += abs(cells[numba.uintp(cell + 3)])
+    for cell in range(last - (last - first) % 4, last):
+        a += abs(cells[cell])
+    sizes[thread] = a + b + c + d
+
+
+def as_centers(values: ArrayLike, n_clusters: int, n_features: int) -> np.ndarray:
+    centers = np.array(as_points(values, "The start"), dtype=np.float64)
+    if centers.shape != (n_clusters, n_features):
+        raise ValueError(
+            f"The start has shape {centers.shape}, but k = {n_clusters} centres "
+            f"in {n_features} columns need {(n_clusters, n_features)}."
+        )
+    return centers
+
+
+def as_count(value: object, name: str, lowest: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
+        raise ValueError(f"{name} must be a whole number, {lowest} or more, not {value!r}.")
+    return int(value)
+
+
+def as_tolerance(value: object) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
+        raise ValueError(f"tol must be a number, 0 or more, not {value!r}.")
+    return float(value)
+
+
+def distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
+    """The indices of the first distinct rows, up to `enough` of them."""
+    found = np.empty(min(enough, len(X)), np.intp)
+    return found[: _find_distinct(X, found)]
+
+
+def require_distinct(X: np.ndarray, n_clusters: int) -> None:
+    count = len(distinct_rows(X, n_clusters))
+    if count < n_clusters:
+        rows = "1 distinct row" if count == 1 else f"{count} distinct rows"
+        raise ValueError(f"k = {n_clusters} is too many: the data has only {rows}.")
+
+
+@kernel
+def _find_distinct(X: np.ndarray, found: np.ndarray) -> int:
+    count = 0
+    for row in range(len(X)):
+        for earlier in range(count):
+            column = 0
+            while column < X.shape[1] and X[row, column] == X[found[earlier], column]:
+                column += 1
+            if column == X.shape[1]:
+                break
+        else:
+            found[count] = row
+            count += 1
+            if count == len(found):
+                break
+    return count

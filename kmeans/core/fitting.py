@@ -1,0 +1,140 @@
+"""A whole fit: start, search and settle. Arrays here have been through `checks.as_points`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans.core.assignment import assign_rows
+from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows
+from kmeans.core.compiled import count_chunks, shared, whole
+from kmeans.core.distances import measure_errors
+from kmeans.core.lloyd import CONVERGED, Observer, assign, begin, lloyd, measure
+from kmeans.core.search import search
+from kmeans.core.starts import choose_start
+
+ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
+SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
+
+Progress = Callable[[], None] | None  # called now and then during a long fit; may raise to stop it
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    centers: np.ndarray  # (n_clusters, n_features)
+    labels: np.ndarray  # (n_rows,) always the nearest centre
+    inertia: float
+    n_iter: int  # rounds of the last run of Lloyd's loop
+
+
+def fit(
+    X: np.ndarray,
+    n_clusters: int,
+    rng: np.random.Generator,
+    init: str | np.ndarray = "k-means++",
+    weights: np.ndarray = NO_WEIGHTS,
+    effort: float = 1.0,
+    max_iter: int = 300,
+    tol: float = 0.0,
+    progress: Progress = None,
+) -> Fit:
+    """The best clustering that we can find. `effort` scales the search, and 0 means plain Lloyd.
+
+    Weights must be positive. With fewer distinct rows than clusters, the spare centres repeat a row.
+    """
+    distinct = distinct_rows(X, n_clusters)
+    if len(distinct) < n_clusters:
+        centers = X[np.resize(distinct, n_clusters)].astype(np.float64)
+        return Fit(centers, nearest_centers(X, centers), 0.0, 1)
+
+    searching = effort > 0 and n_clusters > 1
+    n_sample = max(20_000, 200 * n_clusters)
+    if searching and len(X) > 1.5 * n_sample:
+        sample, sample_weights = _coreset(X, weights, n_clusters, n_sample, rng)
+        init = fit(sample, n_clusters, rng, init, sample_weights, effort, 1, 0.0, progress).centers
+        searching = False
+    start = choose_start(X, n_clusters, init, rng, weights, greedy=True) if isinstance(init, str) else init
+
+    work = _work(X, n_clusters)
+    patience = _patience(work, n_clusters, effort) if searching else 0
+    draws = rng.random((4 * patience + 2 * n_clusters, 3)) if searching else np.empty((0, 3))
+    if work <= ONE_THREAD:
+        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol))
+    observe = (lambda kind: progress()) if progress else None
+    return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, observe))
+
+
+def _work(X: np.ndarray, n_clusters: int) -> int:
+    """Roughly in proportion to the time that one pass over the rows takes."""
+    return len(X) * (X.shape[1] + 4) * (n_clusters + 12)
+
+
+def _patience(work: int, n_clusters: int, effort: float) -> int:
+    """Small data affords many trials, and needs them: its optima are many and close together."""
+    return max(2, int(effort * np.clip(5e6 / work, 6, 20 * n_clusters)))
+
+
+@shared
+def _solve(
+    X: np.ndarray,
+    weights: np.ndarray,
+    start: np.ndarray,
+    patience: int,
+    draws: np.ndarray,
+    max_iter: int,
+    tol: float,
+    observe: Observer,
+) -> tuple[np.ndarray, np.ndarray, float, int]:
+    state = begin(X, weights, start)
+    if patience:
+        search(state, patience, draws, observe)
+    n_updates, reason = lloyd(state, max_iter, tol, X.size <= SUM_EVERY_ROUND, True, observe)
+    # The round in which nothing switches counts too, as it does in scikit-learn.
+    n_iter = min(max_iter, n_updates + (reason == CONVERGED))
+    return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter
+
+
+@whole
+def _solve_compiled(
+    X: np.ndarray,
+    weights: np.ndarray,
+    start: np.ndarray,
+    patience: int,
+    draws: np.ndarray,
+    max_iter: int,
+    tol: float,
+) -> tuple[np.ndarray, np.ndarray, float, int]:
+    return _solve(X, weights, start, patience, draws, max_iter, tol, None)
+
+
+def _coreset(
+    X: np.ndarray, weights: np.ndarray, n_clusters: int, size: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """A weighted sample that stands in for all rows, and keeps the outliers and small groups among them.
+
+    O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
+    """
+    glimpse = as_points(X[rng.integers(len(X), size=size // 4)])
+    state = begin(X, weights, choose_start(glimpse, n_clusters, "k-means++", rng, greedy=True))
+    assign(state, False, False)
+    chances = state.margins  # no longer needed as margins
+    chances *= 0.3 * size / (measure(state, chances) or 1.0)
+    masses = np.maximum(state.sums[:, -2], 1e-300)
+    shares = (size * (0.5 / masses.sum() + 0.2 / (n_clusters * masses)))[state.labels]
+    chances += shares * weights if len(weights) else shares
+    rows = np.flatnonzero(rng.random(out=shares) < chances)
+    return as_points(X[rows]), (weights[rows] if len(weights) else 1.0) / np.minimum(chances[rows], 1.0)
+
+
+def nearest_centers(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
+    labels, n_chunks = np.empty(len(X), np.int32), count_chunks(len(X), 1)
+    nothing, no_changes = np.empty(0), np.empty((n_chunks, 0, 0))
+    assign_rows(X, NO_WEIGHTS, centers, labels, nothing, nothing, no_changes, np.empty((n_chunks, 2)), False)
+    return labels
+
+
+def row_errors(X: np.ndarray, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each row's squared distance to its centre."""
+    errors = np.empty(len(X))
+    measure_errors(X, NO_WEIGHTS, centers, labels, errors, np.empty(count_chunks(len(X), 1)))
+    return errors

@@ -1,0 +1,127 @@
+"""The moves that the search tries: merge two clusters and split a third, or move single rows."""
+
+import numpy as np
+from numba import uintp
+
+from kmeans.core.assignment import add_row
+from kmeans.core.compiled import kernel, whole
+from kmeans.core.distances import squared_distance, weight_of
+from kmeans.core.means import take_means
+
+SPLIT_ROUNDS = 3
+
+
+@whole
+def plan_splits(
+    X: np.ndarray, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, errors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Cut each cluster in two with a few rounds of 2-means, along the line to its worst-served row.
+
+    Returns the halves' centres (2 × n_clusters, n_features) and the inertia that each cut saves.
+    """
+    n_clusters, n_features = centers.shape
+    halves, worst = np.empty((2 * n_clusters, n_features)), np.full(n_clusters, -1.0)
+    for row in range(len(X)):
+        cluster = labels[row]
+        if errors[row] > worst[cluster]:
+            worst[cluster] = errors[row]
+            for column in range(n_features):
+                halves[2 * cluster, column] = X[row, column]
+                halves[2 * cluster + 1, column] = 2 * centers[cluster, column] - X[row, column]
+    sums = np.zeros((2 * n_clusters, n_features + 2))
+    for _ in range(SPLIT_ROUNDS):
+        sums.fill(0.0)
+        _sum_halves(X, weights, labels, halves, sums)
+        take_means(sums, halves, halves)
+    gains = np.zeros(n_clusters)
+    for cluster in range(n_clusters):
+        gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
+    return halves, gains
+
+
+@kernel
+def _sum_halves(
+    X: np.ndarray, weights: np.ndarray, labels: np.ndarray, halves: np.ndarray, sums: np.ndarray
+) -> None:
+    for row in range(len(X)):
+        half = 2 * labels[row]
+        half += squared_distance(X, row, halves, half + 1) < squared_distance(X, row, halves, half)
+        add_row(sums, half, X, row, weight_of(weights, row), 1.0)
+
+
+@kernel
+def merge_cost(centers: np.ndarray, sums: np.ndarray, a: int, b: int) -> float:
+    """The inertia added by joining two clusters (J. Ward, 1963)."""
+    mass_a, mass_b = sums[a, -2], sums[b, -2]
+    if mass_a <= 0 or mass_b <= 0:
+        return 0.0
+    return mass_a * (mass_b / (mass_a + mass_b)) * squared_distance(centers, a, centers, b)
+
+
+@whole
+def plan_swaps(
+    centers: np.ndarray, sums: np.ndarray, halves: np.ndarray, gains: np.ndarray, n_plans: int
+) -> np.ndarray:
+    """The most promising sets of centres that merge one pair of clusters and split another cluster."""
+    n_clusters, n_features = centers.shape
+    partners, costs = np.zeros(n_clusters, np.intp), np.full(n_clusters, np.inf)
+    for a in range(n_clusters):
+        for b in range(n_clusters):
+            cost = merge_cost(centers, sums, a, b)
+            if a != b and cost < costs[a]:
+                partners[a], costs[a] = b, cost
+    gains, plans = gains.copy(), np.empty((n_plans, n_clusters, n_features))
+    for plan in range(n_plans):
+        freed, split, promise = 0, 0, -np.inf
+        for a in range(n_clusters):
+            for s in range(n_clusters):
+                if s != a and s != partners[a] and gains[s] - costs[a] > promise:
+                    freed, split, promise = a, s, gains[s] - costs[a]
+        if promise == -np.inf:
+            return plans[:plan].copy()
+        kept = partners[freed]
+        share = sums[freed, -2] / (sums[freed, -2] + sums[kept, -2])
+        for column in range(n_features):
+            for cluster in range(n_clusters):
+                plans[plan, cluster, column] = centers[cluster, column]
+            plans[plan, kept, column] += share * (centers[freed, column] - centers[kept, column])
+            plans[plan, split, column] = halves[2 * split, column]
+            plans[plan, freed, column] = halves[2 * split + 1, column]
+        # If this plan fails, either half of it may be to blame: hold back each in turn.
+        if plan % 2:
+            gains[split] = -np.inf
+        else:
+            costs[freed] = np.inf
+            if partners[kept] == freed:
+                costs[kept] = np.inf
+    return plans
+
+
+@whole
+def move_single_rows(
+    X: np.ndarray, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, sums: np.ndarray
+) -> tuple[np.ndarray, bool]:
+    """Move any row whose leaving saves more than its joining costs, counting the shift of both means.
+
+    J. Hartigan, "Clustering Algorithms", 1975. Returns the new centres, and whether any row moved.
+    """
+    centers, labels, sums = centers.copy(), labels.copy(), sums.copy()
+    n_moves, quiet, row = 0, 0, 0
+    while quiet < len(X) and n_moves < len(X):
+        home, weight = labels[row], weight_of(weights, row)
+        quiet += 1
+        if sums[home, -1] > 1 and sums[home, -2] > weight:
+            saving = squared_distance(X, row, centers, home) * sums[home, -2] / (sums[home, -2] - weight)
+            target, lowest = home, saving * (1 - 1e-9)
+            for cluster in range(len(centers)):
+                mass = sums[uintp(cluster), -2]
+                cost = squared_distance(X, row, centers, cluster) * mass
+                if cost < lowest * (mass + weight) and cluster != home:
+                    target, lowest = cluster, cost / (mass + weight)
+            if target != home:
+                add_row(sums, home, X, row, -weight, -1.0)
+                add_row(sums, target, X, row, weight, 1.0)
+                take_means(sums, centers, centers)
+                labels[row], n_moves, quiet = target, n_moves + 1, 0
+        row = row + 1 if row + 1 < len(X) else 0
+    return centers, n_moves > 0
