@@ -1,0 +1,1 @@
+"""How many clusters there are: scores for each k, the verdict, and stability."""
