@@ -19,50 +19,42 @@ def gap_statistic(
     sample: np.ndarray, mean_errors: np.ndarray, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The gap and its standard error for k = 1, 2, ..., given the data's inertia per row at each k."""
-    k_max, sides = len(mean_errors), _box_sides(sample)
+    k_max = len(mean_errors)
+    centered = sample - sample.mean(axis=0)
+    unit = np.abs(centered).max() or 1.0
+    sides = _box_sides(centered / unit)
     n_references = 10 if len(sample) <= 1000 else 5  # larger references differ less from one another
-    errors = np.empty((n_references, k_max))
-    for first in range(0, n_references, N_THREADS):
-        numbers = range(first, min(first + N_THREADS, n_references))
-        # Only the first call runs on this thread for certain, so only it may report.
-        calls = [
-            (len(sample), sides, k_max, stream(seed, REFERENCES, number), number == first)
-            for number in numbers
-        ]
 
-        def reference(*call: object, first: int = first) -> np.ndarray:
-            return _reference_errors(*call, lambda: progress(first / n_references))  # type: ignore
+    def reference(number: int) -> list[float]:
+        rng = stream(seed, REFERENCES, number)
+        points = as_points(rng.random((len(sample), len(sides))) * sides)
+        start = choose_start(points, k_max, "k-means++", rng)  # its first k centres are a start for k
+        errors = []
+        for k in range(1, k_max + 1):
+            errors.append(fit(points, k, rng, start[:k], effort=0, tol=TOL / k).inertia / len(points))
+            if number % N_THREADS == 0:  # the first of a batch runs on the calling thread
+                progress((number + k / k_max) / n_references)
+        return errors
 
-        errors[numbers] = in_parallel(reference, calls)
+    numbers = [(number,) for number in range(n_references)]
+    batches = [
+        in_parallel(reference, numbers[at : at + N_THREADS]) for at in range(0, n_references, N_THREADS)
+    ]
     with np.errstate(all="ignore"):
-        logs = np.log(errors)
+        logs = np.log(np.vstack(batches)) + 2 * np.log(unit)
         gap = logs.mean(axis=0) - np.log(mean_errors)
         error = logs.std(axis=0) * np.sqrt(1 + 1 / n_references)
     defined = np.isfinite(gap)
     return np.where(defined, gap, np.nan), np.where(defined, error, np.nan)
 
 
-def _box_sides(X: np.ndarray) -> np.ndarray:
-    """The data's extent along each principal axis."""
-    centered = X - X.mean(axis=0)
-    size = np.abs(centered).max() or 1.0
-    centered /= size
-    if X.shape[1] <= len(X):
+def _box_sides(centered: np.ndarray) -> np.ndarray:
+    """The data's extent along each principal axis, widest axis first."""
+    if centered.shape[1] <= len(centered):
         turned = centered @ np.linalg.eigh(centered.T @ centered)[1]
     else:
         variances, axes = np.linalg.eigh(centered @ centered.T)
         turned = axes * np.sqrt(variances.clip(0))
     # Rounding drops the last bits, which depend on the number of threads that the algebra ran on.
-    sides = np.ptp(turned, axis=0).round(6)[::-1]
-    return size * sides[: max(1, np.count_nonzero(sides))]
-
-
-def _reference_errors(n_rows, sides, k_max, rng, reports, report):  # type: ignore
-    points = as_points(rng.random((n_rows, len(sides))) * sides)
-    start = choose_start(points, k_max, "k-means++", rng)
-    errors = np.empty(k_max)
-    for k in range(1, k_max + 1):
-        errors[k - 1] = fit(points, k, rng, start[:k], effort=0, tol=TOL / k).inertia / n_rows
-        if reports:
-            report()
-    return errors
+    sides = np.ptp(turned, axis=0).round(5)[::-1]
+    return sides[sides > 0] if sides.any() else sides[:1]

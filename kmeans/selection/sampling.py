@@ -22,7 +22,7 @@ def sample_rows(n_rows: int, size: int, seed: int) -> np.ndarray:
 
 def scored_rows(X: np.ndarray, seed: int) -> np.ndarray:
     """The rows behind the silhouette and the gap. Every pair is measured, so wide data gets fewer."""
-    return sample_rows(len(X), 5000 if X.shape[1] <= 50 else 2000, seed)
+    return sample_rows(len(X), 5000 if X.shape[1] <= 50 else 2000 if X.shape[1] <= 1000 else 1000, seed)
 
 
 def stage(progress: Progress | None, start: float, end: float) -> Progress:

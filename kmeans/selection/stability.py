@@ -29,11 +29,11 @@ def stability(
     report(0)
     labels = nearest_centers(X, as_centers(centers, k, X.shape[1]))
     rows, weights = _sample_clusters(labels, min(MOST_ROWS, MOST_CELLS // X.shape[1]), seed)
-    calls = [(X[rows], labels[rows], weights, k)]
+    sample = (X[rows], labels[rows], weights, k)
     overlaps = []
     for first in range(0, N_RESAMPLES, N_THREADS):
         numbers = range(first, min(first + N_THREADS, N_RESAMPLES))
-        overlaps += in_parallel(_overlaps, [(*calls[0], stream(seed, RESAMPLES, n)) for n in numbers])
+        overlaps += in_parallel(_overlaps, [(*sample, stream(seed, RESAMPLES, n)) for n in numbers])
         report(len(overlaps) / N_RESAMPLES)
     # A resample that drew none of a cluster's rows says nothing about it.
     return np.nansum(overlaps, axis=0) / np.isfinite(overlaps).sum(axis=0).clip(1)
