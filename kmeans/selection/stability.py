@@ -6,7 +6,7 @@ C. Hennig, "Cluster-wise assessment of cluster stability", 2007.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans.core.checks import as_centers, as_count, as_points
+from kmeans.core.checks import as_count, as_points
 from kmeans.core.compiled import N_THREADS, in_parallel
 from kmeans.core.fitting import fit, nearest_centers
 from kmeans.selection.sampling import RESAMPLES, Progress, stage, stream
@@ -25,10 +25,13 @@ def stability(
     Each fresh fit is of rows drawn with replacement. A cluster with no rows scores 0.
     """
     X, seed, report = as_points(X), as_count(seed, "seed", 0), stage(progress, 0, 1)
-    k = len(as_points(centers, "The centres"))
+    centers = as_points(centers, "The table of centres").astype(np.float64)
+    k, n_features = centers.shape
+    if n_features != X.shape[1]:
+        raise ValueError(f"The centres have {n_features} columns, but the data has {X.shape[1]}.")
     report(0)
-    labels = nearest_centers(X, as_centers(centers, k, X.shape[1]))
-    rows, weights = _sample_clusters(labels, min(MOST_ROWS, MOST_CELLS // X.shape[1]), seed)
+    labels = nearest_centers(X, centers)
+    rows, weights = _sample_clusters(labels, min(MOST_ROWS, MOST_CELLS // n_features), seed)
     sample = (X[rows], labels[rows], weights, k)
     overlaps = []
     for first in range(0, N_RESAMPLES, N_THREADS):

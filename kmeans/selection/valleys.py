@@ -39,7 +39,8 @@ def measure_valleys(
     """For each k, given its centres."""
     rows = sample_rows(len(X), min(MOST_ROWS, max(2000, MOST_CELLS // X.shape[1])), seed)
     sample = as_points(_unround(X[rows].astype(np.float64), stream(seed, ROUNDING)))
-    copies = _usual_copies(sample)
+    repeats = _count_copies(sample)
+    copies = float(np.median(repeats)) if len(repeats) >= MANY_DISTINCT else 1.0  # they add no evidence
     valleys = {}
     for k, centers in fits.items():
         valleys[k] = _measure(sample, centers, copies, len(X) / len(rows))
@@ -96,12 +97,14 @@ def _unround(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     gaps = np.diff(np.sort(X, axis=0), axis=0)
     steps = gaps.min(axis=0, where=gaps > 0, initial=np.inf)
     n_gaps, n_steps = (gaps > 0).sum(axis=0), ((gaps > 0) & (gaps < 1.01 * steps)).sum(axis=0)
-    rounded = (n_gaps + 1 >= FEWEST_LEVELS) & (2 * n_steps >= n_gaps)
+    even = (n_gaps > 0) & (2 * n_steps >= n_gaps)
+    # In a table of nothing but codes, a cut on any yes-or-no column would pass for a valley.
+    all_codes = even[n_gaps > 0].all() and len(_count_copies(X)) >= MANY_DISTINCT
+    rounded = even & (all_codes | (n_gaps + 1 >= FEWEST_LEVELS))
     X[:, rounded] += steps[rounded] * rng.uniform(-0.5, 0.5, (len(X), rounded.sum()))
     return X
 
 
-def _usual_copies(X: np.ndarray) -> float:
-    """How often the typical row occurs. Copying a table adds nothing to the evidence."""
-    copies = np.unique(X.view(f"V{X.itemsize * X.shape[1]}"), return_counts=True)[1]
-    return float(np.median(copies)) if len(copies) >= MANY_DISTINCT else 1.0
+def _count_copies(X: np.ndarray) -> np.ndarray:
+    """How often each distinct row occurs."""
+    return np.unique(X.view(f"V{X.itemsize * X.shape[1]}"), return_counts=True)[1]

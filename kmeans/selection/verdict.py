@@ -10,8 +10,9 @@ import pandas as pd
 from kmeans.selection.valleys import Valleys
 
 # Strengths of valleys, in standard errors.
-OVERALL = 2.5  # that all together must reach
-SHALLOW, DEEP, SURE = -0.5, 2.0, 2.5  # that the weakest must reach
+OVERALL = 1.5  # that all together must reach
+SHALLOW, DEEP = -0.5, 2.0  # that the weakest must reach
+SURE = 2.5  # either, for a firmer verdict
 DEEP_FLOOR = 0.5  # a deep valley is at most this full
 
 GAP_ERRORS = 2.0  # a rise of the gap counts from this many standard errors
@@ -20,6 +21,7 @@ ROWS_A_COLUMN = 10  # for each cluster; with fewer, chance alone can part the ro
 
 FEW_ROWS = 20  # too few to show a density
 STRONG_SILHOUETTE = 0.7
+SILHOUETTE_TIE = 0.01
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def is_parted(valleys: Valleys) -> bool:
 
 
 def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_features: int) -> Verdict:
+    if scores["inertia"].iloc[0] == 0:
+        return Verdict(1, "clear", "none", None, False)
     gap, silhouette, top = _Gap(scores, valleys), scores["silhouette"].dropna().to_dict(), len(scores)
     parted = [k for k, found in valleys.items() if is_parted(found)]
     deep = [
@@ -69,7 +73,12 @@ def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_fea
         and (n_rows >= ROWS_A_COLUMN * n_features * k or gap.rises(1, k, least=0))
     ]
     base = max([1, *deep], key=lambda k: valleys[k].n_groups)
-    finer = [k for k in parted if valleys[k].n_groups > valleys[base].n_groups and gap.rises(base, k)]
+    finer = [
+        k
+        for k in parted
+        if valleys[k].n_groups > valleys[base].n_groups
+        and gap.rises(base, k, GAP_RISE if valleys[k].overall >= SURE else 2 * GAP_RISE)
+    ]
     if finer:
         k, ground = gap.best(finer), "shallow"
     elif deep:
@@ -87,13 +96,23 @@ def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_fea
     elif ground == "deep":
         confidence = "clear" if valleys[k].weakest >= SURE and not beaten else "likely"
     elif ground == "shallow":
-        confidence = "likely" if valleys[k].weakest >= DEEP or not beaten else "weak"
+        confidence = (
+            "likely" if valleys[k].overall >= SURE and (valleys[k].weakest >= DEEP or not beaten) else "weak"
+        )
     else:
-        confidence = "weak" if beaten and parted else "likely" if beaten or parted else "clear"
+        hinted = any(valleys[other].overall >= SURE for other in parted)
+        confidence = "weak" if beaten and hinted else "likely" if beaten or parted else "clear"
 
     # The gap also climbs for ever on a skewed cloud, but there the last fit shows no valleys.
-    climbing = gap.rises(k, top) and valleys[top].overall >= OVERALL
-    look_further = more_to_split and ground != "few" and (k == top or climbing or confidence == "weak")
+    climbing = gap.rises(k, top) and valleys[top].overall >= SURE
+    doubtful = beaten and confidence == "weak"
+    look_further = more_to_split and ground != "few" and (k == top or climbing or doubtful)
+    return Verdict(k, confidence, ground, _runner_up(k, silhouette, valleys), look_further)
+
+
+def _runner_up(k: int, silhouette: dict[int, float], valleys: dict[int, Valleys]) -> int | None:
+    """The smallest other k with about the best silhouette, and if possible more than strays to show."""
     others = [other for other in silhouette if other != k]
-    runner_up = max(others, key=lambda other: (valleys[other].n_groups > 1, silhouette[other]), default=None)
-    return Verdict(k, confidence, ground, runner_up, look_further)
+    others = [other for other in others if valleys[other].n_groups > 1] or others
+    best = max((silhouette[other] for other in others), default=0.0)
+    return next((other for other in others if silhouette[other] >= best - SILHOUETTE_TIE), None)

@@ -1,10 +1,12 @@
 """The verdict in plain words."""
 
+import numpy as np
 import pandas as pd
 
 from kmeans.selection.valleys import Valleys
 from kmeans.selection.verdict import SHALLOW, Verdict, is_parted
 
+MANY_ROWS = 2000  # enough to hide dozens of clusters
 SCORE_NAMES = {"silhouette": "the silhouette", "calinski_harabasz": "Calinski-Harabasz"}
 
 
@@ -40,13 +42,15 @@ def score_notes(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valle
     k, runner_up = verdict.k, verdict.runner_up
     if runner_up is None:
         return []
+    if verdict.ground == "few":
+        return [f"{'To split the rows anyway, try' if k == 1 else 'The runner-up is'} k = {runner_up}."]
     if k == 1:
         notes = [
             f"You can still cut the data into segments, and k = {runner_up} is the best for that. "
             "Their borders are a convenience, not a finding.",
-            "The silhouette and Calinski-Harabasz start at k = 2, so they peak somewhere even with no clusters.",
+            "The silhouette and Calinski-Harabasz start at k = 2, so they peak even with no clusters.",
         ]
-        if valleys[2].n_groups == 1 and verdict.ground != "few":
+        if valleys[2].n_groups == 1:
             notes.append("A few outliers take a cluster to themselves. Check them, or leave them out.")
         return notes
 
@@ -54,6 +58,8 @@ def score_notes(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valle
     peaks = {
         name: int(scores[score].idxmax()) for score, name in SCORE_NAMES.items() if scores[score].count()
     }
+    if np.isnan(scores["calinski_harabasz"][k]):  # the fit is exact, and no score could be higher
+        peaks = {}
     for peak in sorted(set(peaks.values()) - {k}):
         names = [name for name in peaks if peaks[name] == peak]
         subject = " and ".join(names) + (" prefer" if len(names) > 1 else " prefers")
@@ -87,6 +93,10 @@ def range_notes(verdict: Verdict, top: int, k_max: int, n_rows: int, n_scored: i
     if verdict.look_further:
         why = "the best k is the largest tried" if verdict.k == top else "a larger k may fit better"
         notes.append(f"Look further than k = {top}: {why}.")
+    elif verdict.k == 1 and verdict.confidence != "clear" and n_rows >= MANY_ROWS and top == k_max:
+        notes.append(
+            f"If you expect many more than {top} clusters, try a wider range: they can look like one."
+        )
     if 1 < top < k_max:
         notes.append(f"The range stops at k = {top}, because the data has only {top} distinct rows.")
     if n_scored < n_rows:
