@@ -41,7 +41,7 @@ if hasattr(os, "register_at_fork"):
 def in_parallel(task: Callable[..., Any], calls: list[tuple]) -> list[Any]:
     """Run `task(*call)` for each call. The caller takes back what no thread has begun, so this can nest."""
     futures = [_pool.submit(task, *call) for call in calls[1:]]
-    results = [task(*calls[0])]
+    results = [task(*call) for call in calls[:1]]
     for call, future in zip(calls[1:], futures, strict=True):
         results.append(task(*call) if future.cancel() else future.result())
     return results

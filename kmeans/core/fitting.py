@@ -37,10 +37,12 @@ def fit(
     max_iter: int = 300,
     tol: float = 0.0,
     progress: Progress = None,
+    refill: bool = True,
 ) -> Fit:
     """The best clustering that we can find. `effort` scales the search, and 0 means plain Lloyd.
 
     Weights must be positive. With fewer distinct rows than clusters, the spare centres repeat a row.
+    Without `refill`, an empty cluster's centre stays put, as it does in `trace`.
     """
     distinct = distinct_rows(X, n_clusters)
     if len(distinct) < n_clusters:
@@ -59,9 +61,9 @@ def fit(
     patience = _patience(work, n_clusters, effort) if searching else 0
     draws = rng.random((4 * patience + 2 * n_clusters, 3)) if searching else np.empty((0, 3))
     if work <= ONE_THREAD:
-        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol))
+        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
     observe = (lambda kind: progress()) if progress else None
-    return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, observe))
+    return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe))
 
 
 def _work(X: np.ndarray, n_clusters: int) -> int:
@@ -71,7 +73,7 @@ def _work(X: np.ndarray, n_clusters: int) -> int:
 
 def _patience(work: int, n_clusters: int, effort: float) -> int:
     """Small data affords many trials, and needs them: its optima are many and close together."""
-    return max(2, int(effort * np.clip(5e6 / work, 6, 20 * n_clusters)))
+    return max(2, int(effort * max(6, min(1e7 / work, 30 * n_clusters))))
 
 
 @shared
@@ -83,12 +85,13 @@ def _solve(
     draws: np.ndarray,
     max_iter: int,
     tol: float,
+    refill: bool,
     observe: Observer,
 ) -> tuple[np.ndarray, np.ndarray, float, int]:
     state = begin(X, weights, start)
     if patience:
         search(state, patience, draws, observe)
-    n_updates, reason = lloyd(state, max_iter, tol, X.size <= SUM_EVERY_ROUND, True, observe)
+    n_updates, reason = lloyd(state, max_iter, tol, X.size <= SUM_EVERY_ROUND, refill, observe)
     # The round in which nothing switches counts too, as it does in scikit-learn.
     n_iter = min(max_iter, n_updates + (reason == CONVERGED))
     return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter
@@ -103,8 +106,9 @@ def _solve_compiled(
     draws: np.ndarray,
     max_iter: int,
     tol: float,
+    refill: bool,
 ) -> tuple[np.ndarray, np.ndarray, float, int]:
-    return _solve(X, weights, start, patience, draws, max_iter, tol, None)
+    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, None)
 
 
 def _coreset(

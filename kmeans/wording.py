@@ -1,0 +1,44 @@
+"""Numbers and lists as they are written in sentences."""
+
+from collections.abc import Iterable
+from math import floor, isfinite, log10
+
+
+def number(value: float, digits: int = 4) -> str:
+    """About `digits` significant digits, with no exponent for everyday sizes: 902.0, 1,261, 0.01250."""
+    if not isfinite(value):
+        return "–"
+    if value == 0:
+        return "0"
+    size = floor(log10(abs(value)))
+    return f"{value:,.{max(0, digits - 1 - size)}f}" if -5 <= size < 15 else f"{value:.{digits - 1}e}"
+
+
+def apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
+    """Two numbers with as many digits as it takes to tell them apart, within reason."""
+    for more in range(digits, digits + 8):
+        if number(first, more) != number(second, more):
+            return number(first, more), number(second, more)
+    return number(first, digits), number(second, digits)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def share(fraction: float) -> str:
+    """A percentage that never rounds a few to none, or most to all."""
+    return "under 1%" if 0 < fraction < 0.005 else "over 99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def isolated(name: str) -> str:
+    """A name that may run right to left, kept from reordering the numbers around it."""
+    right_to_left = any("\u0590" <= letter <= "\u08ff" or "\ufb1d" <= letter <= "\ufeff" for letter in name)
+    return f"\u2068{name}\u2069" if right_to_left else name
