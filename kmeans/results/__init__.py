@@ -1,0 +1,1 @@
+"""Cluster profiles, saved models and exports, all read from one frozen `Clustering`."""

@@ -1,0 +1,104 @@
+"""What sets each cluster apart, in the file's own units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kmeans.core.compiled import in_parallel
+from kmeans.results.clustering import Clustering
+from kmeans.wording import apart, counted, isolated, share
+
+NOTABLE = 0.4  # deviations from the overall mean that are worth a mention
+MAX_CLASSES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Means count only the values that the file holds: a filled gap is not one."""
+
+    sizes: np.ndarray
+    means: pd.DataFrame  # (k, n_measures)
+    overall: pd.Series
+    contrast: pd.DataFrame  # (means − overall) in overall standard deviations
+    sentences: tuple[str, ...]
+
+    def table(self, names: Sequence[str]) -> pd.DataFrame:
+        """One row for each cluster and one for all."""
+        sizes = np.append(self.sizes, self.sizes.sum())
+        means = pd.DataFrame(np.vstack([self.means, self.overall]), columns=self.means.columns)
+        clusters = [*map(str, range(1, len(names) + 1)), "All"]
+        return beside(means, {"cluster": clusters, "name": [*names, ""], "rows": sizes}, first=True)
+
+
+def beside(table: pd.DataFrame, ours: dict[str, object], first: bool = False) -> pd.DataFrame:
+    """Add columns of ours to the user's, under other names where the user has taken them."""
+    taken, added = {str(name).lower() for name in table.columns}, {}
+    for name, values in ours.items():
+        while name.lower() in taken:
+            name = f"k-means {name}"
+        added[name] = values
+    parts = [pd.DataFrame(added, index=table.index), table]
+    return pd.concat(parts if first else parts[::-1], axis=1)
+
+
+def describe(clustering: Clustering) -> Profile:
+    names, sizes = [measure.name for measure in clustering.prepared.recipe.measures], clustering.sizes
+    labels = clustering.labels.astype(np.intp)
+
+    def summarise(name: str) -> np.ndarray:
+        values, groups, counts = clustering.values(name), labels, sizes
+        if name in clustering.prepared.gaps:
+            known = np.isfinite(values)
+            values, groups = values[known], labels[known]
+            counts = np.bincount(groups, minlength=clustering.k)
+        with np.errstate(invalid="ignore"):
+            means = np.bincount(groups, values, clustering.k) / counts
+        return np.append(means, [values.mean(), values.std()] if len(values) else [np.nan, np.nan])
+
+    columns = np.reshape(in_parallel(summarise, [(name,) for name in names]), (len(names), clustering.k + 2))
+    means, overall = pd.DataFrame(columns[:, :-2].T, columns=names), pd.Series(columns[:, -2], names)
+    contrast = ((means - overall) / np.where(columns[:, -1] > 0, columns[:, -1], np.inf)).fillna(0.0)
+    tables = {name: clustering.cross_table(name) for name in class_columns(clustering)}
+    sentences = []
+    for cluster, size in enumerate(sizes):
+        traits = _numeric_traits(means.iloc[cluster], overall, contrast.iloc[cluster]) + _class_trait(
+            tables, cluster
+        )
+        told = "; ".join(traits) or "close to the overall average"
+        sentences.append(
+            f"{counted(size, 'row')}, {share(size / sizes.sum())}: {told}." if size else "No rows."
+        )
+    return Profile(sizes, means, overall, contrast, tuple(sentences))
+
+
+def class_columns(clustering: Clustering) -> list[str]:
+    dataset = clustering.dataset
+    names = dict.fromkeys([*dataset.categories, *(c.name for c in clustering.prepared.recipe.categories)])
+    return [name for name in names if 0 < dataset.frame[name].nunique() <= MAX_CLASSES]
+
+
+def _numeric_traits(means: pd.Series, overall: pd.Series, contrast: pd.Series) -> list[str]:
+    traits: list[str] = []
+    for name in contrast.abs().nlargest(3).index:
+        if abs(contrast[name]) >= NOTABLE:
+            own, usual = apart(means[name], overall[name], 3)
+            usual = "0" if abs(overall[name]) < 1e-9 * abs(means[name]) else usual  # the mean of centred data
+            level = "high" if contrast[name] > 0 else "low"
+            traits.append(f"{level} {isolated(name)}, {own} against {usual}{'' if traits else ' overall'}")
+    return traits
+
+
+def _class_trait(tables: dict[str, pd.DataFrame], cluster: int) -> list[str]:
+    """The one class, if any, that makes up most of the cluster and much less of the whole."""
+    traits = []
+    for name, table in tables.items():
+        counts = table.to_numpy()
+        if counts[cluster].any():
+            top = counts[cluster].argmax()
+            own, usual = counts[cluster, top] / counts[cluster].sum(), counts[:, top].sum() / counts.sum()
+            if own > 0.5 and own - usual >= 0.2:
+                level = f"{isolated(name)} is {isolated(table.columns[top])}"
+                traits.append((own - usual, f"{level} in {share(own)}, against {share(usual)}"))
+    return [max(traits)[1]] if traits else []
