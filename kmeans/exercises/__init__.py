@@ -1,0 +1,1 @@
+"""k-means by hand: worked tables in exact fractions, homework and marking."""

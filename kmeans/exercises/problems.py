@@ -1,0 +1,137 @@
+"""An exercise: a few named points and a start, as people type them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+MAX_POINTS, MAX_CLUSTERS = 30, 8
+STARTS = {"points": "Named points", "coordinates": "Coordinates", "labels": "Labels"}
+
+Point = tuple[Fraction, ...]
+
+_NUMBER = re.compile(r"[+-]?(\d{1,9}([.,]\d{0,9})?|[.,]\d{1,9})(/\d{1,6})?")
+
+
+@dataclass(frozen=True)
+class Problem:
+    names: tuple[str, ...]
+    points: tuple[Point, ...]
+    centers: tuple[Point, ...]
+    labels: tuple[int, ...] = ()  # where the start was given as groups, whose means are `centers`
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    points: str
+    start_kind: str
+    start: str
+
+
+PRESETS = {
+    "eight-points": Preset(
+        "Eight points, three clusters",
+        "A1(2,10) A2(2,5) A3(8,4) B1(5,8) B2(7,5) B3(6,4) C1(1,2) C2(4,9)",
+        "points",
+        "A1, B1, C1",
+    ),
+    "labels": Preset(
+        "Six points, starting from labels", "(1,4) (1,3) (0,4) (5,1) (6,2) (4,0)", "labels", "1,2,1,1,1,2"
+    ),
+    "tie": Preset("A line, with a tie", "2, 4, 10, 12, 3, 20, 30, 11, 25", "coordinates", "2, 4"),
+    "stable-1": Preset("Two answers: start 18, 45", "6, 12, 18, 24, 30, 42, 48", "coordinates", "18, 45"),
+    "stable-2": Preset("Two answers: start 15, 40", "6, 12, 18, 24, 30, 42, 48", "coordinates", "15, 40"),
+}
+
+
+def plain(text: str) -> str:
+    """Any keyboard's digits, brackets, marks and minus signs as ASCII."""
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–٫،؛⁄[]{}", "--.,;/()()"))
+    return re.sub(r"\s*/\s*", "/", re.sub(r"\d", lambda digit: str(int(digit[0])), text)).strip()
+
+
+def parse_number(text: str) -> Fraction:
+    """3.5, 3,5 or 7/2."""
+    word = plain(text)
+    top, _, bottom = word.replace(",", ".").partition("/")
+    if not _NUMBER.fullmatch(word) or int(bottom or 1) == 0:
+        raise ValueError(
+            f"“{text.strip()[:30]}” is not a number such as 3, 3.5 or 7/2 (nine digits at most)."
+        )
+    return Fraction(top) / int(bottom or 1)
+
+
+def _fields(text: str) -> list[str]:
+    """A comma parts numbers, unless something else already does: then it is a decimal mark."""
+    text = text.strip(" ,;\t")
+    others = re.split(r"\s*[;\t]\s*|,?\s+,?\s*", text)
+    numbers = [field for field in others if re.match(r"[-+.\d]", field)]
+    if len(numbers) > 1 and not any(re.search(r",.*[,.]|\..*,", field) for field in others):
+        return others
+    return re.split(r"[,;\s]+", text)
+
+
+def parse_points(text: str) -> tuple[list[str], list[Point]]:
+    """A1(2,10) A2(2,5) ...; or a point to a line, as from a spreadsheet; or one line of single values."""
+    text = plain(text)
+    if "(" in text:
+        pattern = r"([^\s,;()=:]*)[ \t=:]*\(([^()]*)\)"
+        if stray := re.sub(pattern, "", text).strip(" ,;.\t\r\n"):
+            raise ValueError(f"“{stray[:30]}” is not a point such as A(2, 10).")
+        entries = [(name, _fields(inside)) for name, inside in re.findall(pattern, text)]
+    else:
+        lines = [_fields(re.sub("[=:]", " ", line)) for line in text.splitlines() if line.strip()]
+        if len(lines) > 1 and not any(_NUMBER.fullmatch(field) for field in lines[0]):
+            del lines[0]  # a header
+        if len(lines) == 1 and _NUMBER.fullmatch(lines[0][0]):
+            lines = [[field] for field in lines[0]]
+        entries = [
+            (fields[0], fields[1:])
+            if len(fields) > 2 or (len(fields) == 2 and not _NUMBER.fullmatch(fields[0]))
+            else ("", fields)
+            for fields in lines
+        ]
+    if not 0 < len(entries) <= MAX_POINTS:
+        raise ValueError(f"Give between 1 and {MAX_POINTS} points, not {len(entries)}.")
+    names = [name[:12] or f"P{index}" for index, (name, _) in enumerate(entries, 1)]
+    points = [tuple(map(parse_number, fields)) for _, fields in entries]
+    for name, point in zip(names, points, strict=True):
+        if len(point) > 2 or len(point) != len(points[0]):
+            raise ValueError(
+                f"{name} has {len(point)} coordinates. Give every point one, or every point two."
+            )
+        if names.count(name) > 1:
+            raise ValueError(f"Two points are named {name}.")
+    return names, points
+
+
+def parse_problem(points_text: str, start_kind: str, start_text: str) -> Problem:
+    names, points = parse_points(points_text)
+    words, labels = re.findall(r"[^\s,;]+", plain(start_text)), []
+    if not words:
+        raise ValueError("Give a start.")
+    if start_kind == "points":
+        by_name = dict(zip(map(str.lower, names), points, strict=True)) | dict(
+            zip(names, points, strict=True)
+        )
+        if unknown := [word for word in words if word not in by_name and word.lower() not in by_name]:
+            raise ValueError(f"No point is named {unknown[0][:30]}. The names are {', '.join(names)}.")
+        centers = [by_name.get(word) or by_name[word.lower()] for word in words]
+    elif start_kind == "labels":
+        if len(words) != len(points):
+            raise ValueError(f"Give one label for each of the {len(points)} points, not {len(words)}.")
+        groups = sorted(set(words), key=lambda word: (len(word), word))
+        labels = [groups.index(word) for word in words]
+        X = np.array(points, dtype=object)
+        centers = [tuple(X[np.array(labels) == group].mean(axis=0)) for group in range(len(groups))]
+    else:
+        _, centers = parse_points(start_text)
+        if len(centers[0]) != len(points[0]):
+            example = "(2, 10) (5, 8)" if len(points[0]) == 2 else "2, 4"
+            raise ValueError(f"Each centre needs as many coordinates as a point, as in {example}.")
+    if len(centers) > (most := min(MAX_CLUSTERS, len(set(points)))):
+        raise ValueError(f"The start has {len(centers)} centres, and these points allow {most} at most.")
+    return Problem(tuple(names), tuple(points), tuple(centers), tuple(labels))

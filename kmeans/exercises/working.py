@@ -1,0 +1,112 @@
+"""An exercise worked through by the textbook listing, in exact fractions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from html import escape
+
+import numpy as np
+
+from kmeans.core.textbook import half_steps
+from kmeans.exercises.problems import Point, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedStep:
+    kind: str  # "assign" or "update"
+    round: int
+    centers: np.ndarray  # (k, n_features) of fractions
+    labels: np.ndarray
+    inertia: Fraction
+    squared: np.ndarray  # (n_points, k) distances to `centers`
+
+    @property
+    def ties(self) -> list[int]:
+        """The points with more than one nearest centre."""
+        nearest = self.squared == self.squared.min(axis=1, keepdims=True)
+        return np.flatnonzero(nearest.sum(axis=1) > 1).tolist() if self.kind == "assign" else []
+
+    @property
+    def empty(self) -> tuple[int, ...]:
+        return tuple(cluster for cluster in range(len(self.centers)) if cluster not in self.labels)
+
+
+def work(problem: Problem) -> list[WorkedStep]:
+    X, start = np.array(problem.points, dtype=object), np.array(problem.centers, dtype=object)
+    return [
+        WorkedStep(kind, index // 2 + 1, centers, labels, inertia, ((X[:, None] - centers) ** 2).sum(axis=2))
+        for index, (kind, centers, labels, inertia) in enumerate(half_steps(X, start))
+    ]
+
+
+def written(value: Fraction, decimals: bool = False) -> str:
+    """Exactly: a decimal if it ends within four places, else a fraction. With `decimals`, rounded instead."""
+    if 10_000 % value.denominator == 0:
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+    return f"{float(value):.3f}" if decimals else str(value)
+
+
+def written_point(point: Iterable[Fraction], decimals: bool = False) -> str:
+    parts = [written(value, decimals) for value in point]
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def html_table(head: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """From cells that are already HTML."""
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    return f"<table><tr>{''.join(f'<th>{cell}</th>' for cell in head)}</tr>{body}</table>"
+
+
+def start_html(problem: Problem, decimals: bool = False) -> str:
+    points = [
+        (escape(name), written_point(p, decimals))
+        for name, p in zip(problem.names, problem.points, strict=True)
+    ]
+    if problem.labels:
+        return _means_html(problem, np.array(problem.labels), problem.centers, decimals)
+    centers = [(str(number), written_point(c, decimals)) for number, c in enumerate(problem.centers, 1)]
+    return html_table(["Centre", "Starts at"], centers) + html_table(["Point", "At"], points)
+
+
+def step_html(problem: Problem, step: WorkedStep, decimals: bool = False) -> str:
+    """The arithmetic of one half-step, and the rules that it needed."""
+    if step.kind == "update":
+        return _means_html(problem, step.labels, [tuple(center) for center in step.centers], decimals)
+    head = [
+        f"to {number}<br><small>{written_point(c, decimals)}</small>"
+        for number, c in enumerate(step.centers, 1)
+    ]
+    rows = []
+    for name, point, squared, label in zip(
+        problem.names, problem.points, step.squared, step.labels, strict=True
+    ):
+        cells = [written(value, decimals) for value in squared]
+        cells[label] = f"<mark>{cells[label]}</mark>"
+        rows.append(
+            [f"{escape(name)} <small>{written_point(point, decimals)}</small>", *cells, str(label + 1)]
+        )
+    notes = [
+        f"{escape(problem.names[point])} is a tie. It goes to the lowest cluster number, {step.labels[point] + 1}."
+        for point in step.ties
+    ]
+    notes += [f"Cluster {cluster + 1} is empty. Its centre stays put." for cluster in step.empty]
+    table = html_table(["Squared distance", *head, "Joins"], rows)
+    return "".join(f"<p role='note'>{note}</p>" for note in notes) + table
+
+
+def _means_html(problem: Problem, labels: np.ndarray, centers: Iterable[Point], decimals: bool) -> str:
+    rows = []
+    for cluster, center in enumerate(centers):
+        members = np.flatnonzero(labels == cluster)
+        sums = [
+            f"({' + '.join(written(problem.points[m][axis], decimals) for m in members).replace('+ -', '− ')})"
+            f" / {len(members)} = {written(value, decimals)}"
+            for axis, value in enumerate(center)
+        ]
+        names = ", ".join(escape(problem.names[member]) for member in members)
+        working = (
+            f"<small>{names}</small><br>{'<br>'.join(sums)}" if len(members) else "Empty, so it stays put"
+        )
+        rows.append([str(cluster + 1), working, f"<mark>{written_point(center, decimals)}</mark>"])
+    return html_table(["Cluster", "Mean of its points", "Centre"], rows)
