@@ -1,0 +1,44 @@
+"""What each step of a run says."""
+
+from collections.abc import Sequence
+
+from kmeans.core.tracing import Run, Step, Stop
+from kmeans.wording import apart, counted, listed, number
+
+
+def captions(run: Run, tol: float = 0.0, best: float | None = None) -> list[str]:
+    steps = run.steps
+    texts = [f"Start: {counted(len(steps[0].centers), 'centre')}, and no point assigned yet."]
+    texts += [_caption(before, step) for before, step in zip(steps, steps[1:], strict=False)]
+    texts[-1] += f"\n{_ending(run, tol)}"
+    if best is not None and best < steps[-1].inertia * (1 - 1e-9):
+        texts[-1] += " This start: {}; best found: {}.".format(*apart(steps[-1].inertia, best))
+    return texts
+
+
+def _caption(before: Step, step: Step) -> str:
+    change = "inertia {} → {}".format(*apart(before.inertia, step.inertia))
+    if before.kind == "start":
+        happened = f"every point joins its nearest centre; inertia {number(step.inertia)}"
+    elif step.kind == "update":
+        happened = f"each centre moves to its points' mean; {change}"
+    elif step.switched:
+        happened = f"{counted(step.switched, 'point')} switched; {change}"
+    else:
+        happened = f"no point switched; inertia stays {number(step.inertia)}"
+    return f"Round {step.round}, {step.kind}: {happened}.{empty_note(step.empty)}"
+
+
+def empty_note(empty: Sequence[int]) -> str:
+    if len(empty) > 1:
+        return f" Clusters {listed(cluster + 1 for cluster in empty)} are empty, so their centres stay put."
+    return f" Cluster {empty[0] + 1} is empty, so its centre stays put." if empty else ""
+
+
+def _ending(run: Run, tol: float) -> str:
+    rounds = run.steps[-1].round - 1
+    if run.stop is Stop.THRESHOLD:
+        return f"Stopped: round {rounds} lowered inertia by less than the threshold, {100 * tol:g}%."
+    if run.stop is Stop.LIMIT:
+        return f"Stopped at the limit of {counted(rounds, 'round')}: it did not converge."
+    return "Converged: nothing can change now."

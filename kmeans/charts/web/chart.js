@@ -1,0 +1,62 @@
+// A still Plotly chart, and the look that every chart shares.
+import { html, watchSize } from "./dom.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+
+/** Draws a figure in the page's own font and colours, at its element's size. */
+export function drawFigure(Plotly, element, { data, layout }, config = {}) {
+  const { color, fontFamily } = getComputedStyle(element);
+  const axis = { gridcolor: "rgba(139,145,155,.22)", zeroline: false, automargin: true, fixedrange: true };
+  const themed = {
+    showlegend: false,
+    dragmode: false,
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    ...structuredClone(layout), // Plotly writes its ranges into what it is given
+    width: element.clientWidth,
+    height: element.clientHeight,
+    font: { color, family: fontFamily, size: element.clientWidth < 420 ? 13 : 16, ...layout.font },
+    margin: { l: 8, r: 8, t: 8, b: 8, ...layout.margin },
+  };
+  for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
+    const own = themed[name] ?? {};
+    themed[name] = { ...axis, exponentformat: "power", minexponent: 7, separatethousands: true, ...own };
+    if (own.title) themed[name].title = { standoff: 8, ...own.title };
+  }
+  return Plotly.react(element, data, themed, { ...CONFIG, ...config });
+}
+
+export class Chart {
+  constructor(host, Plotly) {
+    this.Plotly = Plotly;
+    this.root = html("div", { class: "km-chart", role: "img" });
+    host.append(this.root);
+    this.observer = watchSize(this.root, () => this.draw());
+  }
+
+  /** `send`, if given, is told the `customdata` of a clicked point. */
+  load({ figure, label, height }, send) {
+    Object.assign(this, { figure, send });
+    this.root.setAttribute("aria-label", label);
+    this.root.classList.toggle("km-clickable", Boolean(send));
+    this.root.style.height = `${height}px`;
+    clearTimeout(this.timer);
+    // What is in sight is drawn first.
+    if (this.root.getBoundingClientRect().top < window.innerHeight) this.draw();
+    else this.timer = setTimeout(() => this.draw(), 250);
+  }
+
+  async draw() {
+    if (!this.root.clientWidth) return;
+    await drawFigure(this.Plotly, this.root, this.figure);
+    this.root.removeAllListeners?.("plotly_click");
+    this.root.on?.("plotly_click", ({ points }) => this.send?.(points[0].customdata));
+  }
+
+  destroy() {
+    clearTimeout(this.timer);
+    this.observer.disconnect();
+    this.Plotly.purge(this.root);
+    this.root.remove();
+  }
+}

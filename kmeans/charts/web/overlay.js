@@ -1,0 +1,111 @@
+// What moves: regions, lines, trails and centres, on SVG above the points.
+import { svg } from "./dom.js";
+
+export class Overlay {
+  constructor() {
+    this.layers = Object.fromEntries(
+      ["regions", "lines", "switched", "trails", "centers"].map((name) => [name, svg("g", { class: `km-${name}` })]),
+    );
+    this.root = svg("svg", { class: "km-overlay", "aria-hidden": "true" }, ...Object.values(this.layers));
+  }
+
+  /** Lays the overlay on the plot's inner area, whose axes span `x` and `y`. */
+  fit({ l, t, w, h }, x, y) {
+    Object.assign(this.root.style, { left: `${l}px`, top: `${t}px`, width: `${w}px`, height: `${h}px` });
+    this.toPixel = ([a, b]) => [((a - x[0]) / (x[1] - x[0])) * w, ((y[1] - b) / (y[1] - y[0])) * h];
+    this.toData = ([a, b]) => [x[0] + (a / w) * (x[1] - x[0]), y[1] - (b / h) * (y[1] - y[0])];
+    this.size = [w, h];
+  }
+
+  path(points) {
+    return points.length ? `M${points.map((point) => this.toPixel(point).map((v) => v.toFixed(1))).join("L")}` : "";
+  }
+
+  /** `view` holds the show, the reel, the frame, its labels and the switches. Centres glide from place `from`. */
+  draw(view, from, duration) {
+    cancelAnimationFrame(this.animation);
+    this.view = view;
+    const { reel, frame } = view;
+    const [start, end] = [reel.places[from ?? frame.place], reel.places[frame.place]];
+    this.drawSwitched();
+    this.makeCenters();
+    if (start === end || !duration) return this.drawMoving(end, true);
+    const began = performance.now();
+    const tick = (now) => {
+      const time = Math.min(1, Math.max(0, now - began) / duration);
+      const eased = time * time * (3 - 2 * time);
+      const between = end.map((to, i) => to.map((v, axis) => start[i][axis] + (v - start[i][axis]) * eased));
+      this.drawMoving(between, time === 1, Math.min(from, frame.place));
+      if (time < 1) this.animation = requestAnimationFrame(tick);
+    };
+    return tick(began);
+  }
+
+  color(cluster) {
+    const { colors } = this.view.show.style;
+    return colors[cluster % colors.length];
+  }
+
+  makeCenters() {
+    const k = this.view.reel.places[0].length;
+    const radius = (k > 12 ? 11 : 16) * Math.min(1.4, Math.max(0.8, this.size[1] / 480));
+    const centers = Array.from({ length: k }, (_, cluster) =>
+      svg(
+        "g",
+        { "data-center": cluster },
+        svg("circle", { r: radius + 2.5, class: "km-halo" }),
+        svg("circle", { r: radius, fill: this.color(cluster) }),
+        svg("text", { "font-size": radius * 1.2 }, String(cluster + 1)),
+      ),
+    );
+    this.layers.centers.replaceChildren(...centers);
+  }
+
+  placeCenter(cluster, at) {
+    this.layers.centers.children[cluster].setAttribute("transform", `translate(${this.toPixel(at)})`);
+  }
+
+  drawMoving(centers, arrived, passed) {
+    const { show, reel, frame, labels, switches } = this.view;
+    centers.forEach((at, cluster) => this.placeCenter(cluster, at));
+
+    const visited = reel.places.slice(0, arrived ? frame.place : passed + 1);
+    const trails = centers.flatMap((at, cluster) => {
+      const stops = visited.map((place) => place[cluster]);
+      const dots = stops.map((stop) => `${this.path([stop])}h.01`).join("");
+      return [
+        svg("path", { d: this.path([...stops, at]), class: "km-trail" }),
+        svg("path", { d: dots, class: "km-stops" }),
+      ];
+    });
+    this.layers.trails.replaceChildren(...trails);
+
+    const spokes = centers.map(() => []);
+    if (switches.lines && frame.round > 0) {
+      labels.forEach((cluster, row) => spokes[cluster].push(this.path([pointAt(show, row), centers[cluster]])));
+    }
+    this.layers.lines.replaceChildren(
+      ...spokes.flatMap((d, cluster) => (d.length ? [svg("path", { d: d.join(""), stroke: this.color(cluster) })] : [])),
+    );
+
+    // Regions belong to centres at rest, so they wait for the glide to end.
+    const cells = (switches.regions && frame.round > 0 && reel.cells[arrived ? frame.place : passed]) || [];
+    this.layers.regions.replaceChildren(
+      ...cells.map((cell, cluster) => svg("path", { d: cell.length ? `${this.path(cell)}Z` : "", fill: this.color(cluster) })),
+    );
+  }
+
+  drawSwitched() {
+    const { show, reel, frame, switches } = this.view;
+    const wanted = switches.switched && frame.kind === "assign" && frame.round > 1;
+    const rings = (wanted ? reel.switches[frame.round - 1].rows : []).map((row) => {
+      const [cx, cy] = this.toPixel(pointAt(show, row));
+      return svg("circle", { cx, cy, r: show.style.size * 0.95 });
+    });
+    this.layers.switched.replaceChildren(...rings);
+  }
+}
+
+export function pointAt(show, row) {
+  return [show.points[0][row], show.points[1][row]];
+}

@@ -1,0 +1,82 @@
+// One run's picture: Plotly draws the axes and the points, and the overlay draws what moves.
+import { drawFigure } from "./chart.js";
+import { html, watchSize } from "./dom.js";
+import { Overlay } from "./overlay.js";
+
+function labelsAt(reel, round, count) {
+  const labels = new Int16Array(count).fill(-1);
+  for (const { rows, to } of reel.switches.slice(0, round)) rows.forEach((row, i) => (labels[row] = to[i]));
+  return labels;
+}
+
+function pointTraces(show, labels, legend, scale) {
+  const { colors, symbols, grey, size } = show.style;
+  const groups = new Map();
+  labels.forEach((label, row) => {
+    if (!groups.has(label)) groups.set(label, []);
+    groups.get(label).push(row);
+  });
+  return [...groups.keys()]
+    .sort((a, b) => a - b)
+    .map((label) => ({
+      x: groups.get(label).map((row) => show.points[0][row]),
+      y: groups.get(label).map((row) => show.points[1][row]),
+      text: show.names && groups.get(label).map((row) => show.names[row]),
+      textposition: "top center",
+      mode: show.names ? "markers+text" : "markers",
+      name: legend?.[label] ?? "unknown",
+      hoverinfo: "skip",
+      marker: {
+        size: size * scale,
+        color: label < 0 ? grey : colors[label % colors.length],
+        symbol: label < 0 ? "circle" : symbols[label % symbols.length],
+        opacity: 0.85,
+      },
+    }));
+}
+
+export class Plot {
+  constructor(Plotly) {
+    this.Plotly = Plotly;
+    this.overlay = new Overlay();
+    this.points = html("div", { class: "km-fill", role: "img", "aria-label": "The points and the centres" });
+    this.root = html("div", { class: "km-plot" }, this.points, this.overlay.root);
+    this.observer = watchSize(this.root, () => this.redraw());
+  }
+
+  draw(show, reel, frame, switches, duration) {
+    const before = this.view;
+    const fresh = before?.reel !== reel;
+    const recoloured = fresh || before.frame.round !== frame.round;
+    const labels = recoloured ? labelsAt(reel, frame.round, show.points[0].length) : before.labels;
+    this.view = { show, reel, frame, labels, switches };
+    if (recoloured || before.switches.truth !== switches.truth) this.drawPoints();
+    if (this.overlay.size) this.overlay.draw(this.view, fresh ? null : before.frame.place, duration);
+  }
+
+  redraw() {
+    if (!this.view) return;
+    this.drawPoints();
+    this.overlay.draw(this.view);
+  }
+
+  drawPoints() {
+    if (!this.root.clientWidth) return;
+    const { show, labels, switches } = this.view;
+    const truth = switches.truth && show.truth;
+    const scale = Math.min(1.4, Math.max(0.7, Math.min(this.root.clientWidth, this.root.clientHeight) / 500));
+    const data = pointTraces(show, truth ? truth.labels : labels, truth?.names, scale);
+    const legend = { x: 0, y: 1, orientation: "h", itemclick: false, itemdoubleclick: false, bgcolor: "rgba(0,0,0,0)" };
+    const layout = { ...show.axes, showlegend: Boolean(truth), legend };
+    drawFigure(this.Plotly, this.points, { data: data.length ? data : [{ x: [], y: [] }], layout }, { staticPlot: true });
+    // Equal scales widen one axis, and labels take their room: only Plotly knows the outcome.
+    const { _size, xaxis, yaxis } = this.points._fullLayout;
+    this.overlay.fit(_size, xaxis.range, yaxis.range);
+  }
+
+  destroy() {
+    cancelAnimationFrame(this.overlay.animation);
+    this.observer.disconnect();
+    this.Plotly.purge(this.points);
+  }
+}

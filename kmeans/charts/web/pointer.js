@@ -1,0 +1,120 @@
+// Mouse and finger tools: placing and dragging centres, and drawing points.
+import { svg } from "./dom.js";
+import { pointAt } from "./overlay.js";
+
+const BRUSH = 30; // pixels
+export const TOOLS = { spray: "Spray", add: "Add", erase: "Erase", centers: "Centres" };
+
+export class Pointer {
+  /** `send` gets { place, moved: { cluster: [x, y] } } or { points }. `began` is told of each press. */
+  constructor(overlay, send, began) {
+    Object.assign(this, { overlay, send, began, tool: null, nextCenter: 0, moved: {} });
+    const surface = overlay.root;
+    surface.addEventListener("pointerdown", (event) => this.press(event));
+    surface.addEventListener("pointermove", (event) => this.gesture?.move?.(this.pixel(event)));
+    surface.addEventListener("pointerup", (event) => this.finish(this.pixel(event)));
+    surface.addEventListener("pointercancel", () => this.finish(null));
+    // Browsers ignore touch-action on shapes inside an SVG, and would scroll instead of dragging a centre.
+    const hold = (event) => event.target.closest("[data-center]") && this.tool && event.preventDefault();
+    surface.addEventListener("touchstart", hold, { passive: false });
+  }
+
+  use(tool) {
+    this.tool = tool;
+    this.overlay.root.dataset.tool = tool ?? "";
+  }
+
+  /** A new run has arrived, and holds what was sent. */
+  reset(show) {
+    const start = show.reels[0].places[0];
+    this.nextCenter = start.length === this.k ? this.nextCenter : 0;
+    this.k = start.length;
+    this.moved = {};
+    if (this.gesture) return; // a stroke under way already holds every point of this run
+    this.drawn = show.points[0].map((_, row) => pointAt(show, row));
+    this.overlay.root.querySelector(".km-sketch")?.remove();
+  }
+
+  pixel(event) {
+    const { left, top } = this.overlay.root.getBoundingClientRect();
+    const [width, height] = this.overlay.size;
+    return [Math.min(width, Math.max(0, event.clientX - left)), Math.min(height, Math.max(0, event.clientY - top))];
+  }
+
+  press(event) {
+    if (!this.tool || event.button !== 0 || this.gesture) return;
+    this.began();
+    const [at, grabbed] = [this.pixel(event), event.target.closest("[data-center]")];
+    this.overlay.root.setPointerCapture(event.pointerId);
+    if (this.tool !== "centers") this.gesture = this.stroke(at);
+    else this.gesture = grabbed ? this.drag(Number(grabbed.dataset.center), at) : this.click(at);
+  }
+
+  finish(at) {
+    const gesture = this.gesture;
+    this.gesture = null;
+    gesture?.end(at);
+  }
+
+  moveCenter(cluster, at) {
+    this.moved[cluster] = this.overlay.toData(at);
+    this.overlay.placeCenter(cluster, this.moved[cluster]);
+    this.send({ place: this.overlay.view.frame.place, moved: { ...this.moved } });
+  }
+
+  drag(cluster, from) {
+    return {
+      move: (at) => this.overlay.placeCenter(cluster, this.overlay.toData(at)),
+      end: (at) => (at && gap(at, from) > 3 ? this.moveCenter(cluster, at) : this.overlay.draw(this.overlay.view)),
+    };
+  }
+
+  click(from) {
+    const end = (at) => {
+      if (!at || gap(at, from) > 8 || !this.k) return;
+      const cluster = this.nextCenter;
+      this.nextCenter = (cluster + 1) % this.k;
+      this.moveCenter(cluster, at);
+    };
+    return { end };
+  }
+
+  stroke(from) {
+    const { overlay, tool } = this;
+    const sketch = overlay.root.querySelector(".km-sketch") ?? overlay.root.appendChild(svg("g", { class: "km-sketch" }));
+    let here = from;
+    const mark = ([cx, cy], r, kind) => sketch.append(svg("circle", { cx, cy, r, class: kind }));
+    const add = (at) => {
+      if (this.drawn.length >= overlay.view.show.room) return;
+      this.drawn.push(overlay.toData(at));
+      mark(at, 5, "km-new");
+    };
+    const apply = {
+      add: () => add(here),
+      spray: () => {
+        const [radius, angle] = [BRUSH * 0.7 * Math.sqrt(-2 * Math.log(1 - Math.random())), 2 * Math.PI * Math.random()];
+        add([here[0] + radius * Math.cos(angle), here[1] + radius * Math.sin(angle)]);
+      },
+      erase: () => {
+        this.drawn = this.drawn.filter((point) => gap(overlay.toPixel(point), here) > BRUSH);
+        mark(here, BRUSH, "km-erased");
+      },
+    }[tool];
+    for (let burst = tool === "spray" ? 8 : 1; burst > 0; burst--) apply();
+    const timer = tool === "spray" ? setInterval(apply, 35) : null;
+    return {
+      move: (at) => {
+        here = at;
+        if (tool !== "add") apply();
+      },
+      end: () => {
+        clearInterval(timer);
+        this.send({ points: this.drawn });
+      },
+    };
+  }
+}
+
+function gap([a, b], [c, d]) {
+  return Math.hypot(a - c, b - d);
+}

@@ -1,0 +1,1 @@
+"""What the Learn, Compare and By hand pages show: pictures, experiments and scripts."""

@@ -1,0 +1,144 @@
+"""The fixed pictures of the Learn page, and the player's view of a worked exercise."""
+
+import numpy as np
+
+from kmeans.charts import frames, scatter
+from kmeans.charts.plane import Plane, make_plane
+from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, figure, literal, titled
+from kmeans.core.tracing import trace
+from kmeans.data.examples import EXAMPLES, Blobs
+from kmeans.data.preparing import Measure
+from kmeans.exercises.problems import Problem
+from kmeans.exercises.working import start_html, step_html, work, written
+from kmeans.wording import apart, counted, number, share
+
+THRESHOLD = 0.01
+STAGES = [
+    "<b>Pick</b> k points as centres.",
+    "<b>Assign</b> each point to its nearest centre.",
+    "<b>Move</b> each centre to the mean of its points.",
+    f"<b>Compare</b>: if inertia fell by {THRESHOLD:.0%} or more, go back to 2.",
+    "<b>Finish</b>: the groups are the clusters.",
+]
+BAD_SEED = 2  # random points from this seed end badly on the three blobs
+
+
+def _plane(X: np.ndarray) -> Plane:
+    return make_plane(X, [Measure(name, 0) for name in "xy"[: X.shape[1]]])
+
+
+def _points(example: str) -> np.ndarray:
+    return EXAMPLES[example].load(Blobs()).frame[["x", "y"]].to_numpy()
+
+
+def idea_pictures() -> list[Figure]:
+    """Points with no labels; one distance; every point's distance to its centre; why the mean."""
+    X = _points("two-groups")
+    plane, end = _plane(X), trace(X, 2).steps[-1]
+    spokes = np.stack([X, end.centers[end.labels], np.full_like(X, np.nan)], axis=1).reshape(-1, 2)
+    grouped = scatter.clusters(plane, end.labels, end.centers, small=True)
+    lines = {"x": spokes[:, 0], "y": spokes[:, 1], "mode": "lines", "line": {"color": GREY, "width": 1}}
+    grouped["data"].insert(0, {**lines, "hoverinfo": "skip"})
+    return [scatter.unlabelled(plane, **grouped["layout"]), _triangle(), grouped, _parabola()]
+
+
+def _label(x: float, y: float, text: str) -> dict:
+    return {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 18}}
+
+
+def _triangle() -> Figure:
+    legs = {"x": [0, 4, 4], "y": [0, 0, 3], "mode": "lines", "line": {"color": GREY, "dash": "dot"}}
+    ends = {"x": [0, 4], "y": [0, 3], "line": {"color": ACCENT, "width": 3}, "marker": {"size": 16}}
+    labels = [_label(2, -0.4, "4"), _label(4.35, 1.5, "3"), _label(0.7, 2.1, "√(4² + 3²) = 5")]
+    axes = {"xaxis": {"visible": False, "range": [-1.2, 5]}, "yaxis": {"visible": False, "scaleanchor": "x"}}
+    return figure([legs, ends], **axes, annotations=labels, hovermode=False)
+
+
+def _parabola() -> Figure:
+    points, spots = np.array([1, 2, 4, 9]), np.linspace(0, 10, 41)
+    totals = ((points - spots[:, None]) ** 2).sum(axis=1)
+    mean, lowest = points.mean(), totals.min()
+    traces = [
+        {"x": spots, "y": totals, "mode": "lines", "line": {"color": ACCENT, "width": 3}},
+        {"x": points, "y": [0] * 4, "mode": "markers", "marker": {"color": GREY, "size": 13}},
+        {"x": [mean], "y": [lowest], "mode": "markers", "marker": {"color": COLORS[1], "size": 15}},
+    ]
+    axes = {"xaxis": titled("Where the centre is", showgrid=False), "yaxis": titled("Inertia")}
+    return figure(
+        traces, **axes, annotations=[_label(mean, lowest + 32, f"mean = {mean:g}")], hovermode=False
+    )
+
+
+def five_stages() -> frames.Show:
+    """A run on two groups, with the threshold test as a step of its own."""
+    X = _points("two-groups")
+    plane, run = _plane(X), trace(X, 2, X[np.argsort(X[:, 0])[[0, 6]]], tol=THRESHOLD)
+    film, staged = frames.run_reel(plane, run, THRESHOLD), []
+
+    def add(frame: dict, stage: int, caption: str = "") -> None:
+        lines = "".join(
+            f"<li{' aria-current=step' * (n == stage)}>{line}</li>" for n, line in enumerate(STAGES)
+        )
+        name = ["Pick", "Assign", "Move", "Compare", "Finish"][stage]
+        caption = caption or frame["caption"].partition("\n")[0]
+        staged.append({**frame, "panel": f"<ol>{lines}</ol>", "name": name, "caption": caption})
+
+    shown, before = film["frames"], film["frames"][1]["inertia"]
+    add(shown[0], 0)
+    # The last round of a converged run moves nothing, which is the fall of 0% that ends this telling.
+    still = {
+        **shown[-1],
+        "kind": "update",
+        "caption": f"Round {shown[-1]['round']}, update: no centre moves.",
+    }
+    for assign, update in zip(shown[1::2], [*shown[2::2], still], strict=True):
+        add(assign, 1)
+        add(update, 2)
+        fall = 1 - update["inertia"] / before
+        outcome = "go round again" if fall >= THRESHOLD else f"that is under {THRESHOLD:.0%}, so stop"
+        add(
+            update,
+            3,
+            "Inertia {} → {}".format(*apart(before, update["inertia"]))
+            + f", a fall of {share(fall)}: {outcome}.",
+        )
+        before = update["inertia"]
+        if fall < THRESHOLD:
+            add(update, 4, f"Finished: two clusters, with inertia {number(before)}.")
+            break
+    return frames.show(plane, [{**film, "frames": staged}])
+
+
+def good_and_bad_ends() -> list[tuple[Figure, float]]:
+    X = _points("three-blobs")
+    ends = [trace(X, 3, "farthest").steps[-1], trace(X, 3, "random", BAD_SEED).steps[-1]]
+    return [(scatter.clusters(_plane(X), end.labels, end.centers, small=True), end.inertia) for end in ends]
+
+
+def problem_picture(problem: Problem) -> Figure:
+    grid = {"range": [-0.7, 9.9], "dtick": 1, "constrain": "domain"}
+    plane = _plane(np.array(problem.points, dtype=float))
+    return scatter.unlabelled(plane, problem.names, xaxis=grid, yaxis={**grid, "scaleanchor": "x"})
+
+
+def worked_show(problem: Problem, decimals: bool) -> frames.Show:
+    steps, plane = work(problem), _plane(np.array(problem.points, dtype=float))
+    how = "the means of the given groups" if problem.labels else "as given"
+    opening = f"Start: {counted(len(problem.centers), 'centre')}, {how}."
+    shown = [frames.frame("start", 0, None, opening, start_html(problem, decimals))]
+    for step in steps:
+        happened = (
+            "each point joins its nearest centre"
+            if step.kind == "assign"
+            else "each centre moves to its mean"
+        )
+        happened = "no point switches, so it has converged" if step is steps[-1] else happened
+        caption = f"Round {step.round}, {step.kind}: {happened}; inertia {written(step.inertia, decimals)}."
+        shown.append(
+            frames.frame(
+                step.kind, step.round, float(step.inertia), caption, step_html(problem, step, decimals)
+            )
+        )
+    centers, labels = [step.centers for step in steps[::2]], np.array([step.labels for step in steps[::2]])
+    names = [literal(name) for name in problem.names]
+    return frames.show(plane, [frames.reel(plane, centers, labels, shown)], names=names)
