@@ -1,0 +1,95 @@
+"""The By hand page: a worked exercise, homework for a student, and sheets for a lecturer."""
+
+from functools import partial
+
+import streamlit as st
+
+from kmeans.exercises import homework
+from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, parse_problem
+from kmeans.lessons.pictures import problem_picture, worked_show
+from kmeans.ui import components, controls, settings
+from kmeans.ui.text import say
+
+_FIELDS = {"Points": "A, C, D", "Centre x": "7/2", "Centre y": "3.67"}
+
+
+def worked_example() -> None:
+    with st.sidebar:
+        controls.select("exercise", "Exercise", {name: preset.title for name, preset in PRESETS.items()})
+        name = settings.get("exercise")
+        preset = PRESETS[name]
+        label = f"Points: type or paste up to {MAX_POINTS}"
+        points = st.text_area(label, preset.points, 150, 2_000, key=f"points-{name}", persist_state="session")
+        index = list(STARTS).index(preset.start_kind)
+        kind = st.selectbox(
+            "Start from", STARTS, index, STARTS.__getitem__, key=f"kind-{name}", persist_state="session"
+        )
+        start = st.text_input("Start", preset.start, 500, key=f"start-{name}", persist_state="session")
+        decimals = st.toggle("Decimals, not fractions", key="decimals", persist_state="session")
+    components.player("worked", worked_show(parse_problem(points, kind, start), decimals))
+
+
+def do_homework() -> None:
+    with st.sidebar:
+        controls.number("homework", "Homework number")
+    number = settings.get("homework")
+    problem = homework.homework(number)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        say(homework.task_text(problem))
+        components.chart("homework-points", problem_picture(problem), "The points", 360)
+        st.html(f"<div class='km-table'>{homework.points_html(problem)}</div>")
+
+    def key(round_: int, cluster: int, field: str) -> str:
+        return f"answer-{number}-{round_}-{cluster}-{field}"
+
+    clusters, answers = range(1, len(problem.centers) + 1), []
+    while not answers or homework.mark(problem, answers).outcome == "go on":  # a right round opens the next
+        answers.append(
+            [[st.session_state.get(key(len(answers) + 1, c, f), "") for f in _FIELDS] for c in clusters]
+        )
+    with right, st.form("answers", border=False):
+        for round_ in range(1, len(answers) + 1):
+            with st.expander(
+                f"Round {round_}" + (": right" if round_ < len(answers) else ""), round_ == len(answers)
+            ):
+                for cluster in clusters:
+                    for cell, (field, example) in zip(st.columns([3, 2, 2]), _FIELDS.items(), strict=True):
+                        cell.text_input(
+                            f"Cluster {cluster}: {field.lower()}",
+                            max_chars=40,
+                            key=key(round_, cluster, field),
+                            placeholder=f"such as {example}" if cluster == round_ == 1 else None,
+                            persist_state="session",
+                        )
+        if st.form_submit_button("Check", type="primary"):
+            mark = homework.mark(problem, answers)
+            say(mark.message, tone={"right": "good", "wrong": "error"}.get(mark.outcome, "info"))
+
+
+def class_sheets() -> None:
+    with st.sidebar:
+        controls.number("homework", "First homework number")
+        count = st.number_input(
+            "Students", 1, homework.MAX_SHEETS, 30, key="students", persist_state="session"
+        )
+    first = settings.get("homework")
+    numbers = range(first, min(first + count, homework.MAX_NUMBER + 1))
+    say(f"Homework {numbers[0]} to {numbers[-1]}: a different page for each student", tone="heading")
+    say(
+        "Open a file and print it. Students type their sheet's number on the Homework tab to check their work."
+    )
+    with st.container(horizontal=True):
+        for label, write in (("Sheets", homework.sheets_html), ("Key", homework.key_html)):
+            st.download_button(
+                label,
+                partial(write, numbers),
+                f"homework-{label.lower()}.html",
+                "text/html",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+    problem = homework.homework(first)
+    with st.container(border=True, width=620):
+        say(f"Sheet {first}. {homework.task_text(problem)}")
+        components.chart("sheet-points", problem_picture(problem), "The first sheet's points", 300)

@@ -1,0 +1,94 @@
+"""The Choose k page: the verdict, the curves, and a closer look at the chosen k."""
+
+import numpy as np
+import streamlit as st
+
+from kmeans.charts import curves, scatter
+from kmeans.core.fitting import nearest_centers
+from kmeans.results.clustering import order_by_size
+from kmeans.selection.choice import Choice, choose_k
+from kmeans.selection.scores import silhouettes
+from kmeans.selection.stability import stability
+from kmeans.ui import components, settings
+from kmeans.ui.text import say
+from kmeans.ui.workspace import Workspace
+
+_SCORES = {
+    "silhouette": ("Silhouette", "Higher means better parted."),
+    "calinski_harabasz": ("Calinski-Harabasz", "Higher means tighter."),
+    "gap": ("Gap statistic", "Higher means less like noise."),
+}
+
+
+def sweep(work: Workspace) -> Choice:
+    X, k_max = work.prepared.X, settings.get("k_max")
+    return work.remember(("choice", k_max), lambda tick: choose_k(X, k_max, progress=tick), "Trying each k…")
+
+
+def _choose(k: int) -> None:
+    settings.change(k=int(k))
+
+
+def verdict(work: Workspace, choice: Choice) -> None:
+    offer = choice.k if choice.k > 1 else choice.runner_up
+    with st.container(horizontal=True, vertical_alignment="center"):
+        headline = f"Suggested: k = {choice.k}" if choice.k > 1 else "No clear clusters: k = 1"
+        say(f"{headline} ({choice.confidence})", tone="heading")
+        if offer and offer != work.k:
+            label = f"Use k = {offer}" if choice.k > 1 else f"Split into {offer} segments anyway"
+            st.button(label, on_click=_choose, args=(offer,), type="primary" if choice.k > 1 else "secondary")
+    say(" ".join([choice.reason, *choice.notes]))
+
+
+def score_curves(work: Workspace, choice: Choice) -> None:
+    scores, (left, right) = choice.scores, st.columns([3, 2], gap="medium")
+    with left, st.container(gap="xxsmall"):
+        st.markdown("**Elbow** · Look for where the fall levels off. Click a k to use it.")
+        elbow = curves.score_curve(scores["inertia"], work.k, choice.k, lead=True)
+        components.chart("elbow", elbow, "Inertia for each k", 455, _choose)
+    with right, st.container(gap="xxsmall"):
+        for name, (title, how) in _SCORES.items():
+            st.html(f"<b>{title}</b> <span class='km-quiet'>{how}</span>")
+            curve = curves.score_curve(
+                scores[name], work.k, choice.k, scores["gap_error"] if name == "gap" else None
+            )
+            components.chart(name, curve, f"{title} for each k", 130, _choose)
+
+
+def neighbours(work: Workspace, choice: Choice) -> None:
+    plane, drawn = work.plane(), work.prepared.X[work.plane().rows]
+    drawn.flags.writeable = False
+    first = max(1, min(work.k - 1, len(choice.scores) - 2))
+    for place, (column, k) in enumerate(
+        zip(st.columns(3), range(first, len(choice.scores) + 1), strict=False)
+    ):
+        centers = work.clustering().centers if k == work.k else choice.centers[k]
+        if k != work.k:
+            centers = centers[order_by_size(nearest_centers(drawn, centers), k)]
+        with column.container(border=True, gap=None):
+            st.markdown(f"**k = {k}**" + (" · chosen" if k == work.k else ""))
+            picture = scatter.clusters(plane, nearest_centers(drawn, centers), centers, small=True)
+            components.chart(f"neighbour-{place}", picture, f"The clusters at k = {k}", 210)
+    say(plane.note, tone="quiet")
+
+
+def closer_look(work: Workspace) -> None:
+    X, best = work.prepared.X, work.clustering()
+    if not 1 < work.k < len(X):
+        say(f"Silhouette and stability are not defined at k = {work.k}.", tone="info")
+        return
+    rows, values = work.remember(("silhouettes", work.k), lambda _: silhouettes(X, best.labels))
+    steadiness = work.remember(
+        ("stability", work.k), lambda tick: stability(X, best.centers, progress=tick), "Resampling…"
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown(
+            f"**Silhouettes at k = {work.k}** · mean {np.mean(values):.2f}. Near 0, a row is on a border."
+        )
+        components.chart(
+            "silhouettes", curves.silhouette_plot(values, best.labels[rows]), "Each row's silhouette", 300
+        )
+    with right:
+        st.markdown("**Stability** · Above 75%, a cluster can be trusted to come back.")
+        components.chart("stability", curves.stability_bars(steadiness), "Each cluster's stability", 300)

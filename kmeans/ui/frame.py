@@ -1,0 +1,37 @@
+"""What surrounds every page: the styles, the links between pages, and messages for bad input."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from kmeans.charts.assets import stylesheet
+from kmeans.ui import components, progress, server
+from kmeans.ui.text import say
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{stylesheet('player')}{(Path(__file__).parent / 'app.css').read_text('utf-8')}</style>"
+
+
+def show(pages: list[st.Page]) -> None:
+    page = st.navigation(pages, position="hidden")
+    st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
+    st.html(_styles())
+    components.preload()
+    server.note_session()
+
+    from kmeans.ui import settings  # brings in the engine, so only now that the browser has work to do
+
+    # Streamlit's own menu would drop the settings from the URL.
+    with st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall"):
+        for other in pages:
+            with st.container(key="here" if other is page else None, width="content"):
+                st.page_link(other, query_params=settings.link(tab=None))
+    st.sidebar.html("<h1 class='km-brand'>K-Means Lab</h1>")
+    progress.reserve_corner()
+    try:
+        page.run()
+    except ValueError as error:  # how every layer below refuses bad input, in words meant for the user
+        say(str(error), tone="error")

@@ -1,0 +1,122 @@
+"""The Learn page's four parts."""
+
+from functools import partial
+
+import streamlit as st
+
+from kmeans.lessons import pictures, scripts
+from kmeans.lessons.experiments import fork_in_the_road
+from kmeans.lessons.weaknesses import STRENGTHS, WEAKNESSES
+from kmeans.ui import components, controls
+from kmeans.ui.text import say
+from kmeans.ui.workspace import SHARED, Workspace
+from kmeans.wording import number
+
+_IDEAS = [
+    (
+        "Learning without labels",
+        "Nobody says which group a point is in. k-means finds k groups from the points' positions alone.",
+    ),
+    (
+        "Distance means difference",
+        "Each row is a point, and each column an axis. The farther apart two points, the less alike they are.",
+    ),
+    (
+        "The goal: low inertia",
+        "Each cluster has a centre. **Inertia** is the sum of *squared* distances from the points to their centres. "
+        "k-means makes it small.",
+    ),
+    (
+        "Why the mean?",
+        "Slide one centre past the points 1, 2, 4 and 9. The sum of squares is lowest where the pulls from "
+        "left and right cancel: at the mean.",
+    ),
+]
+
+
+def idea() -> None:
+    figures = SHARED.get("ideas", pictures.idea_pictures)
+    cells = [*st.columns(2, gap="large"), *st.columns(2, gap="large")]
+    for cell, (title, words), figure in zip(cells, _IDEAS, figures, strict=True):
+        with cell, st.container(gap="xxsmall"):
+            st.subheader(title)
+            st.markdown(words)
+            components.chart(f"idea-{title}", figure, title, 190)
+
+
+def algorithm() -> None:
+    components.player("stages", SHARED.get("stages", pictures.five_stages))
+
+
+def stopping() -> None:
+    texts = [
+        (
+            "Why it must stop",
+            "Assigning can only lower inertia, and so can moving. So no grouping ever comes back, and there are "
+            "only so many groupings.",
+        ),
+        (
+            "Why it can stop in the wrong place",
+            "It takes only steps that help at once. From a bad start it can reach a grouping that no single step "
+            "improves, though a far better one exists.",
+        ),
+    ]
+    ends = SHARED.get("ends", pictures.good_and_bad_ends)
+    for cell, (title, words), (figure, inertia) in zip(st.columns(2, gap="large"), texts, ends, strict=True):
+        with cell:
+            st.subheader(title)
+            st.markdown(words)
+            components.chart(f"end-{title}", figure, f"A run that ends at inertia {number(inertia)}", 340)
+            st.markdown(f"**This run ends at inertia {number(inertia)}.**", text_alignment="center")
+
+
+def strengths_and_weaknesses() -> None:
+    for cell, (title, words) in zip(st.columns(len(STRENGTHS)), STRENGTHS, strict=True):
+        cell.success(f"**{title}.** {words}")
+    widths = [3, 5, 4, 3.6]
+    with st.container(gap="xsmall"):
+        for cell, title in zip(
+            st.columns(widths), ["Weakness", "Why", "What to use instead", "Watch it fail"], strict=True
+        ):
+            cell.caption(title)
+        for index, weakness in enumerate(WEAKNESSES):
+            title, why, instead, links = st.container(key=f"line-{index}").columns(
+                widths, vertical_alignment="center"
+            )
+            title.markdown(f"**{weakness.title}**")
+            why.markdown(weakness.why)
+            instead.markdown(weakness.instead)
+            with links.container(horizontal=True, gap=None):
+                for label, query in weakness.examples.items():
+                    params = {name: str(value) for name, value in query.items()}
+                    st.page_link(
+                        "pages/watch.py", label=label, icon=":material/play_circle:", query_params=params
+                    )
+
+
+def code(work: Workspace) -> None:
+    X, run = work.prepared.X, work.run()
+    small = X.size <= scripts.MAX_CELLS
+    caveat = (
+        work.remember(("fork", work.run_key()), lambda tick: fork_in_the_road(X, run, tick))
+        if small
+        else None
+    )
+    script = scripts.Script(X, run, caveat)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        language = controls.segments("language", "Language", scripts.LANGUAGES)
+        text, name = partial(script.text, language), scripts.FILE_NAMES[language]
+        st.download_button(
+            "Script with its data",
+            text,
+            name,
+            "text/plain",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=not small,
+        )
+        too_large = f"A script holds its own data, so it is limited to {scripts.MAX_CELLS:,} cells."
+        say(f"Watch ends at inertia {number(run.steps[-1].inertia, 10)}." if small else too_large)
+    if caveat and language != "numpy":
+        say(f"This script may end elsewhere. {caveat}", tone="info")
+    st.code(script.text(language, abridged=True), "matlab" if language == "matlab" else "python")

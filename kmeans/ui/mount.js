@@ -1,0 +1,32 @@
+// Streamlit's way in to the player and the charts. The server fills in ASSETS.
+
+/* global ASSETS */
+function library() {
+  window.kmeansLab ??= (async () => {
+    const plotly = new Promise((resolve, reject) => {
+      const script = Object.assign(document.createElement("script"), { src: ASSETS.plotly, onerror: reject });
+      script.onload = () => resolve(window.Plotly);
+      document.head.append(script);
+    });
+    const [Plotly, classes] = await Promise.all([plotly, import(new URL(ASSETS.script, location.href))]);
+    return { Plotly, ...classes };
+  })();
+  return window.kmeansLab;
+}
+
+export default function mount({ parentElement: host, data, setTriggerValue }) {
+  const text = new TextDecoder().decode(data);
+  host.latest = text;
+  library().then(({ Plotly, ...classes }) => {
+    if (host.latest !== text || host.shown === text) return;
+    host.shown = text;
+    const { kind, content, interactive } = JSON.parse(text);
+    if (!kind) return;
+    host.view ??= new classes[kind](host, Plotly);
+    host.view.load(content, interactive ? (message) => setTriggerValue("message", message) : undefined);
+  });
+  return () => {
+    host.view?.destroy();
+    host.view = host.shown = host.latest = undefined;
+  };
+}

@@ -1,0 +1,72 @@
+"""The data that a user brings: an upload or drawn points. It lives in their session and nowhere else."""
+
+import io
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from kmeans.data.dataset import Dataset
+from kmeans.data.reading import ReadOptions, read_table
+from kmeans.data.roles import Role
+from kmeans.ui.cache import Cache
+
+MAX_DRAWN_POINTS = 5_000
+CACHE_BYTES = 160_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Own:
+    dataset: Dataset
+    fill_gaps: bool = True
+    content: bytes = b""  # the file, to read again in another way
+    options: ReadOptions | None = None  # what the user has overridden
+    version: str = field(default_factory=lambda: uuid4().hex)  # stands for the table in cache keys
+    matrices: Cache = field(default_factory=lambda: Cache(CACHE_BYTES // 4))
+    results: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
+
+
+def current(kind: str) -> Own | None:
+    return st.session_state.get(f"own-{kind}")
+
+
+def keep(kind: str, own: Own) -> None:
+    st.session_state[f"own-{kind}"] = own
+
+
+def read(name: str, content: bytes, options: ReadOptions | None = None) -> Own:
+    table = read_table(io.BytesIO(content), options)
+    categories = tuple(column.name for column in table.columns if column.role is Role.CATEGORY)
+    dataset = Dataset(name, table.frame, tuple(table.features), categories, table=table)
+    return Own(dataset, content=content, options=options)
+
+
+def reread(own: Own, options: ReadOptions) -> Own:
+    """The user's choice of columns carries over, if the file still has the same ones."""
+    new, old = read(own.dataset.name, own.content, options), own.dataset
+    if new.dataset.frame.select_dtypes("number").columns.equals(
+        old.frame.select_dtypes("number").columns
+    ) and (new.dataset.frame.columns.equals(old.frame.columns)):
+        new = replace(new, dataset=replace(new.dataset, features=old.features, categories=old.categories))
+    return replace(new, fill_gaps=own.fill_gaps)
+
+
+def drawn(points: object) -> Own:
+    xy = np.array(points, dtype=float).reshape(-1, 2)[:MAX_DRAWN_POINTS]
+    frame = pd.DataFrame(xy[(np.abs(xy) < 1e6).all(axis=1)].round(3), columns=["x", "y"])
+    return Own(Dataset("Drawn points", frame, ("x", "y")))
+
+
+def uploader_key(name: str) -> str:
+    return f"{name}-{st.session_state.get(f'{name}-count', 0)}"
+
+
+def release(name: str, file: UploadedFile) -> None:
+    """Empty an uploader whose file we have taken. Streamlit would keep the bytes until the session ends."""
+    st.session_state[f"{name}-count"] = st.session_state.get(f"{name}-count", 0) + 1
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]

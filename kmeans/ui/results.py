@@ -1,0 +1,132 @@
+"""The Results page's views of the best fit."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from kmeans.charts import profiles, scatter
+from kmeans.charts.style import color
+from kmeans.results.agreement import adjusted_rand
+from kmeans.results.profiles import Profile, beside, class_columns, describe
+from kmeans.ui import components, controls
+from kmeans.ui.text import say
+from kmeans.ui.workspace import Workspace
+from kmeans.wording import counted, number
+
+MAX_BOXES = 12
+
+
+def profile(work: Workspace) -> Profile:
+    clustering = work.clustering()
+    return work.remember(("profile", work.k), lambda _: describe(clustering), "Describing the clusters…")
+
+
+def overview(work: Workspace) -> None:
+    clustering, described, names = work.clustering(), profile(work), work.names
+    left, right = st.columns([3, 2], gap="medium")
+    with left, st.container(gap="xsmall"):
+        solid = len(work.axis_names) > 2 and st.session_state.get("solid", False)
+        plane = work.plane(3 if solid else 2)
+        rows = work.prepared.rows[plane.rows] + 1
+        picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, names, rows)
+        components.chart(f"scatter-{solid}", picture, "The rows by cluster", 510)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            unassigned = len(work.dataset.frame) - len(clustering.labels)
+            left_out = f" {counted(unassigned, 'row')} with gaps left unassigned." if unassigned else ""
+            inertia = work.remember(("inertia", work.k), lambda _: clustering.inertia)
+            say(f"Inertia {number(inertia)}.{left_out} {plane.note}", tone="quiet")
+            if len(work.axis_names) > 2:
+                st.toggle("3-D", key="solid")
+    with right, st.container(height=570 if work.k > 4 else "content", border=False):
+        for cluster, sentence in enumerate(described.sentences):
+            with st.container(gap="xsmall"):
+                _name(work, cluster, names[cluster])
+                width = described.sizes[cluster] / described.sizes.sum()
+                bar = f"<div class='km-size' style='width:{width:.1%};background:{color(cluster)}'></div>"
+                st.html(f"{bar}<div class='km-say'><p>{escape(sentence)}</p></div>")
+
+
+def _name(work: Workspace, cluster: int, name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        st.html(f"<div class='km-badge' style='background:{color(cluster)}'>{cluster + 1}</div>", width=32)
+        options = controls.mirror(f"name-{cluster}", name, partial(work.rename, cluster))
+        st.text_input(f"Name of cluster {cluster + 1}", max_chars=80, label_visibility="collapsed", **options)
+
+
+def profile_view(work: Workspace) -> None:
+    clustering, described = work.clustering(), profile(work)
+    columns = list(described.means)
+    if not columns:
+        say("These clusters are made of categories alone. See the Classes tab.", tone="info")
+        return
+    some = (
+        f" These {profiles.MAX_HEAT_COLUMNS} columns differ most."
+        if len(columns) > profiles.MAX_HEAT_COLUMNS
+        else ""
+    )
+    say(f"Each cluster's mean, in the data's own units.{some}", tone="quiet")
+    components.chart("heat", profiles.heat_map(described, work.names), "Means by cluster")
+    st.subheader("Distributions")
+    say("Boxes hold the middle half of the rows, and whiskers the middle 90%.", tone="quiet")
+    if len(columns) > MAX_BOXES:
+        columns = st.multiselect(
+            "Columns to show", columns, profiles.telling_columns(described, 6), max_selections=MAX_BOXES
+        )
+    for first in range(0, len(columns), 3):
+        for place, (cell, name) in enumerate(
+            zip(st.columns(3), columns[first : first + 3], strict=False), first
+        ):
+            boxes = work.remember(
+                ("boxes", work.k, name), lambda _, name=name: profiles.distribution(clustering, name)
+            )  # type: ignore[misc]
+            with cell:
+                components.chart(f"boxes-{place}", boxes, f"{name} by cluster")
+
+
+def rows_view(work: Workspace) -> None:
+    clustering, names = work.clustering(), np.array(work.names, dtype=object)
+
+    def table(positions: np.ndarray, **more: object) -> None:
+        rows, labels = work.prepared.rows[positions], clustering.labels[positions]
+        ours = {"row": rows + 1, "cluster": labels + 1, "name": names[labels], **more}
+        ours["distance"] = clustering.distances[positions].round(4)
+        st.dataframe(
+            beside(work.dataset.frame.iloc[rows, :200], ours, first=True),
+            hide_index=True,
+            height=min(250, 38 + 35 * len(rows)),
+        )
+
+    st.subheader("Most typical: nearest to their centres")
+    table(work.remember(("typical", work.k), lambda _: clustering.typical(3)))
+    if work.k > 1:
+        st.subheader("Most borderline: almost as near to another centre")
+        closest, rivals = work.remember(("borderline", work.k), lambda _: clustering.borderline(10))
+        table(closest, **{"nearly in": rivals + 1})
+
+
+def classes_view(work: Workspace) -> None:
+    clustering = work.clustering()
+    columns = work.remember(("class columns",), lambda _: class_columns(clustering))
+    if not columns:
+        say(
+            "This data has no column of known classes. In your own file, name one under Categories.",
+            tone="info",
+        )
+        return
+    counts = work.remember(
+        ("classes", work.k), lambda _: {name: clustering.cross_table(name) for name in columns}
+    )
+    indices = {name: adjusted_rand(table.to_numpy()) for name, table in counts.items()}
+    column = st.selectbox(
+        "Compare the clusters with", sorted(columns, key=lambda name: -indices[name]), width=320
+    )
+    say(f"Adjusted Rand index: {indices[column]:.3f}", tone="heading")
+    say(
+        "1 means that the clusters are exactly these classes, and 0 that they match no better than chance.",
+        tone="quiet",
+    )
+    ours = {"cluster": np.arange(1, work.k + 1), "name": work.names}
+    st.dataframe(beside(pd.DataFrame(counts[column]), ours, first=True), hide_index=True, width="content")

@@ -1,0 +1,92 @@
+"""What the app adds to Streamlit's server: two scripts to serve, a warm start, and freeing closed sessions."""
+
+import asyncio
+import gc
+import gzip
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from threading import Thread
+from time import monotonic
+from zlib import crc32
+
+import plotly
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from kmeans.charts.assets import plotly_js, script
+
+SWEEP_SECONDS = 5
+
+_last_seen: dict[str, float] = {}  # by session
+
+
+@cache
+def asset_urls() -> dict[str, str]:
+    """Each name holds its content's version, so a browser may keep the file for good."""
+    base = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), "kmeans-assets"]))
+    return {
+        "plotly": f"/{base}/plotly-{plotly.__version__}.js",
+        "script": f"/{base}/{crc32(script().encode()):x}.js",
+    }
+
+
+def routes() -> list[Route]:
+    return [_script_route(asset_urls()["plotly"], plotly_js), _script_route(asset_urls()["script"], script)]
+
+
+def _script_route(path: str, source: Callable[[], str]) -> Route:
+    packed = cache(lambda: gzip.compress(source().encode(), 1))  # once, not for each of thirty browsers
+
+    def serve(request: Request) -> Response:
+        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(source(), media_type="text/javascript", headers=headers)
+        return Response(
+            packed(), media_type="text/javascript", headers={**headers, "Content-Encoding": "gzip"}
+        )
+
+    return Route(path, serve)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    Thread(target=_warm_up, daemon=True).start()
+    sweeper = asyncio.create_task(_free_closed_sessions())
+    yield
+    sweeper.cancel()
+
+
+def _warm_up() -> None:
+    """Load the engine while the browser is still loading Streamlit."""
+    from kmeans import trace
+
+    trace([0, 1], 1, [[0]])
+
+
+def note_session() -> None:
+    if context := get_script_run_ctx():
+        _last_seen[context.session_id] = monotonic()
+
+
+async def _free_closed_sessions() -> None:
+    """Streamlit keeps a closed tab's session, upload and all, until another tab happens to push it out."""
+    # Just before Streamlit would refuse to resume it, and could no longer be told to close it.
+    grace = st.get_option("server.disconnectedSessionTTL") - 3 * SWEEP_SECONDS
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        closed = False
+        for session, seen in _last_seen.copy().items():
+            if runtime.get_instance().is_active_session(session):
+                _last_seen[session] = monotonic()
+            elif monotonic() - seen > grace:
+                runtime.get_instance().close_session(session)
+                del _last_seen[session]
+                closed = True
+        if closed:
+            await asyncio.sleep(0.1)  # for its last callbacks to let go
+            gc.collect()

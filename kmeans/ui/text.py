@@ -1,0 +1,14 @@
+"""Showing text that may hold a user's words. Streamlit reads most text as Markdown, so this goes as HTML."""
+
+from html import escape
+
+import streamlit as st
+
+
+def say(*sentences: str, tone: str = "plain") -> None:
+    """`tone` is "plain", "quiet", "heading", "info", "good", "warning" or "error"."""
+    role = {"error": "role='alert'", "good": "role='status'", "heading": "role='heading' aria-level='2'"}.get(
+        tone, ""
+    )
+    if lines := "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence):
+        st.html(f"<div class='km-say km-{tone}' {role}>{lines}</div>")

@@ -1,0 +1,10 @@
+"""What does k-means do at each step?"""
+
+from kmeans.ui import watch
+from kmeans.ui.sidebar import sidebar
+
+work = sidebar(with_start=True)
+show = watch.current_show(work)
+watch.player(work, show)
+watch.downloads(work, show)
+watch.add_best_fit(work)
