@@ -182,7 +182,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--only", default="named,random,others,speed,large")
     parser.add_argument("--cases", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     parts = {
         "named": lambda: judge_named(options.folder),

@@ -11,8 +11,9 @@ from kmeans.selection.valleys import Valleys
 
 # Strengths of valleys, in standard errors.
 OVERALL = 1.5  # that all together must reach
-SHALLOW, DEEP = -0.5, 2.0  # that the weakest must reach
-SURE = 2.5  # either, for a firmer verdict
+SHALLOW, DEEP = -0.5, 1.75  # that the weakest must reach
+RIVAL = 1.0  # that the weakest of a larger k must reach to cast doubt
+SURE = 2.5  # that the weakest, or all together, must reach for a firmer verdict
 DEEP_FLOOR = 0.5  # a deep valley is at most this full
 
 GAP_ERRORS = 2.0  # a rise of the gap counts from this many standard errors
@@ -91,23 +92,29 @@ def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_fea
 
     more_to_split = bool(scores["inertia"].iloc[-1] > 0)
     beaten = any(gap.rises(k, other) for other in range(k + 1, top + 1))
-    if ground == "few" or (k == top and more_to_split):
-        confidence = "weak"
-    elif ground == "deep":
-        confidence = "clear" if valleys[k].weakest >= SURE and not beaten else "likely"
-    elif ground == "shallow":
-        confidence = (
-            "likely" if valleys[k].overall >= SURE and (valleys[k].weakest >= DEEP or not beaten) else "weak"
-        )
-    else:
-        hinted = any(valleys[other].overall >= SURE for other in parted)
-        confidence = "weak" if beaten and hinted else "likely" if beaten or parted else "clear"
+    confidence = "weak"
+    if ground != "few" and (k < top or not more_to_split):
+        confidence = _confidence(k, ground, valleys, beaten, near_edge=more_to_split and k + 1 == top)
 
     # The gap also climbs for ever on a skewed cloud, but there the last fit shows no valleys.
     climbing = gap.rises(k, top) and valleys[top].overall >= SURE
     doubtful = beaten and confidence == "weak"
     look_further = more_to_split and ground != "few" and (k == top or climbing or doubtful)
     return Verdict(k, confidence, ground, _runner_up(k, silhouette, valleys), look_further)
+
+
+def _confidence(k: int, ground: str, valleys: dict[int, Valleys], beaten: bool, near_edge: bool) -> str:
+    """`beaten` means that some larger k has a higher gap."""
+    own = valleys[k]
+    rivals = [found for found in valleys.values() if is_parted(found) and found.n_groups > own.n_groups]
+    if ground == "shallow":
+        return "likely" if own.overall >= SURE and (own.weakest >= DEEP or not beaten) else "weak"
+    if ground == "deep":
+        contested = beaten or near_edge or any(found.weakest >= RIVAL for found in rivals)
+        return "clear" if own.weakest >= SURE and not contested else "likely"
+    if beaten and any(found.overall >= SURE for found in rivals):
+        return "weak"
+    return "likely" if beaten or near_edge or rivals else "clear"
 
 
 def _runner_up(k: int, silhouette: dict[int, float], valleys: dict[int, Valleys]) -> int | None:
