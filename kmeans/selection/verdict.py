@@ -11,7 +11,7 @@ from kmeans.selection.valleys import Valleys
 
 # Strengths of valleys, in standard errors.
 OVERALL = 1.5  # that all together must reach
-SHALLOW, DEEP = -0.5, 1.75  # that the weakest must reach
+SHALLOW, FAINT, DEEP = -0.5, 0.5, 1.75  # that the weakest must reach
 RIVAL = 1.0  # that the weakest of a larger k must reach to cast doubt
 SURE = 2.5  # that the weakest, or all together, must reach for a firmer verdict
 DEEP_FLOOR = 0.5  # a deep valley is at most this full
@@ -58,7 +58,8 @@ class _Gap:
 
 def is_parted(valleys: Valleys) -> bool:
     """The rows thin out between the clusters on the whole, and no border runs through a crowd."""
-    return valleys.overall >= OVERALL and valleys.weakest >= SHALLOW
+    # Many small clusters add up to a faint sign by chance, so a faint one must show at every border.
+    return valleys.overall >= OVERALL and valleys.weakest >= (SHALLOW if valleys.overall >= SURE else FAINT)
 
 
 def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_features: int) -> Verdict:
