@@ -1,6 +1,7 @@
 """What each step of a run says."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kmeans.core.tracing import Run, Step, Stop
 from kmeans.wording import apart, counted, listed, number
@@ -9,7 +10,7 @@ from kmeans.wording import apart, counted, listed, number
 def captions(run: Run, tol: float = 0.0, best: float | None = None) -> list[str]:
     steps = run.steps
     texts = [f"Start: {counted(len(steps[0].centers), 'centre')}, and no point assigned yet."]
-    texts += [_caption(before, step) for before, step in zip(steps, steps[1:], strict=False)]
+    texts += [_caption(before, step) for before, step in pairwise(steps)]
     texts[-1] += f"\n{_ending(run, tol)}"
     if best is not None and best < steps[-1].inertia * (1 - 1e-9):
         texts[-1] += " This start: {}; best found: {}.".format(*apart(steps[-1].inertia, best))

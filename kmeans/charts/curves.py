@@ -18,10 +18,14 @@ def score_curve(
         "customdata": ks,
         "mode": "lines+markers",
         "line": {"color": ACCENT, "width": 3 if lead else 2},
-        "marker": {"size": np.where(ks == chosen, 1.7 * size, size), "opacity": 1, "line": {"width": 0}},
+        "marker": {
+            "size": np.where(ks == chosen, 1.7 * size, size),
+            "color": [COLORS[1] if k == chosen else ACCENT for k in ks],
+            "opacity": 1,
+            "line": {"width": 0},
+        },
         "hovertemplate": "k = %{x}: %{y:,.4~r}<extra></extra>",
     }
-    curve["marker"] |= {"color": [COLORS[1] if k == chosen else ACCENT for k in ks]}  # type: ignore[operator]
     if errors is not None:
         curve["error_y"] = {"array": errors.to_numpy(), "color": GREY}
     line = {

@@ -70,7 +70,7 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
     method = [
         f"k-means on {listed(prepared.recipe.columns, 60)}.",
         f"Scaling: {SCALINGS[prepared.recipe.scaling].lower()}. Inertia: {number(clustering.inertia, 7)}.",
-        f"{len(prepared.rows):,} of {counted(len(dataset.frame), 'row')} assigned, {prepared.n_filled:,} with gaps filled.",
+        f"Rows assigned: {len(prepared.rows):,} of {len(dataset.frame):,}; with gaps filled: {prepared.n_filled:,}.",
         *(dataset.table.notes if dataset.table else []),
     ]
     parts.append(f"<h2>Method</h2><ul>{''.join(f'<li>{escape(line)}</li>' for line in method)}</ul>")

@@ -38,11 +38,11 @@ class Plane:
         span = np.ptp(self.points, axis=0).max() if len(self.points) else 0
         return np.round(coordinates, digits - 1 - int(np.floor(np.log10(span)))) if span else coordinates
 
-    def framed(self, *others: np.ndarray) -> dict[str, Any]:
+    def framed(self, *others: np.ndarray, room: float = 0.06) -> dict[str, Any]:
         """Plotly's axes, to one scale, around the points and `others`."""
         everything = np.vstack([self.points, *others])
         low, high = everything.min(axis=0), everything.max(axis=0)
-        margin = 0.06 * ((high - low).max() or max(1, abs(high).max()))
+        margin = room * ((high - low).max() or max(1, abs(high).max()))
         x, y = ({**axis, "range": [low[i] - margin, high[i] + margin]} for i, axis in enumerate(self.axes))
         return {"xaxis": x, "yaxis": {**y, "scaleanchor": "x"}}
 

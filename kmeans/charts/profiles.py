@@ -55,7 +55,7 @@ def _numbered(cluster: int, name: str) -> str:
 
 
 def _labelled(labels: list[str]) -> dict:
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
+    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, "ticks": ""}
 
 
 def distribution(clustering: Clustering, column: str) -> Figure:

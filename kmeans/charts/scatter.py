@@ -39,7 +39,7 @@ def clusters(
 ) -> Figure:
     """`labels` and `row_numbers` are those of the drawn rows."""
     solid, traces = plane.points.shape[1] == 3, []
-    size = point_size(len(labels)) * (0.55 if small or solid else 0.85)
+    size = point_size(len(labels)) * (0.55 if solid else 0.7 if small else 0.85)
     for cluster in np.unique(labels):
         shape = _SOLID_SYMBOLS[cluster % len(_SOLID_SYMBOLS)] if solid else symbol(cluster)
         trace = _at(plane, plane.points[labels == cluster])

@@ -15,7 +15,7 @@ from typing import Any
 import numba
 from numba.extending import overload, register_jitable
 
-N_THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+N_THREADS: int = numba.config.NUMBA_NUM_THREADS
 WORTH_A_THREAD = 100_000  # cells of data; below this, waking a thread costs more than it saves
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

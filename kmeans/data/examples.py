@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from kmeans.data.dataset import Dataset
+
+Pair = tuple[float, float]
 
 TRUTH = "group"
 TEXTBOOK_ROWS = [83, 80, 61]  # the classic start on the three blobs
@@ -43,7 +44,7 @@ def _table(groups: Sequence[np.ndarray], columns: Sequence[str] = ("x", "y")) ->
     return frame.assign(**{TRUTH: [chr(ord("A") + i) for i, group in enumerate(groups) for _ in group]})
 
 
-def _normal(seed: int, *groups: tuple[int, ArrayLike, ArrayLike]) -> list[np.ndarray]:
+def _normal(seed: int, *groups: tuple[int, Pair, Pair | float]) -> list[np.ndarray]:
     """Groups given as (size, mean, deviation). `RandomState` gives the same numbers in every NumPy."""
     rng = np.random.RandomState(seed)
     return [rng.standard_normal((size, 2)) * deviation + mean for size, mean, deviation in groups]
@@ -60,7 +61,7 @@ def _blobs(blobs: Blobs) -> pd.DataFrame:
     return _table([group + mean for group, mean in zip(groups, means, strict=True)])
 
 
-def _arcs(*arcs: tuple[int, tuple[float, float], float, float, float]) -> pd.DataFrame:
+def _arcs(*arcs: tuple[int, Pair, float, float, float]) -> pd.DataFrame:
     """Groups given as (size, middle, radius, first angle, last angle), with angles in half turns."""
     rng, groups = np.random.RandomState(0), []
     for size, middle, radius, first, last in arcs:
@@ -78,8 +79,8 @@ def _stretched(_: Blobs) -> pd.DataFrame:
 
 
 def _outlier(_: Blobs) -> pd.DataFrame:
-    first, second = _normal(5, (20, (2, 2), 0.6), (20, (2, 7), 0.6))
-    return _table([np.vstack([first, [[40, 5]]]), second])
+    first, second = _normal(5, (15, (2, 2), 0.7), (15, (7, 3), 0.7))
+    return _table([first, np.vstack([second, [[42, 24]]])])
 
 
 def _units(_: Blobs) -> pd.DataFrame:

@@ -56,7 +56,7 @@ class Recipe:
 
     @property
     def columns(self) -> list[str]:
-        return [column.name for column in (*self.measures, *self.categories)]
+        return [measure.name for measure in self.measures] + [category.name for category in self.categories]
 
     @property
     def axes(self) -> list[Measure]:

@@ -1,18 +1,24 @@
 """Our clustering beside scikit-learn's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn import cluster
 
 from kmeans.core.fitting import fit
-from kmeans.core.tracing import Run, Stop, trace
+from kmeans.core.tracing import Run, Stop
 from kmeans.lessons.experiments import fork_in_the_road
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups
 from kmeans.results.clustering import order_by_size
 from kmeans.wording import apart, share
+
+T = TypeVar("T")
+SMALL = 100_000  # cells
+
+_warm: set[str] = set()
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +30,7 @@ class Outcome:
     seconds: float
 
     def renumbered(self, numbers: np.ndarray) -> "Outcome":
-        return Outcome(
-            self.centers[np.argsort(numbers)], numbers[self.labels], self.inertia, self.rounds, self.seconds
-        )
+        return replace(self, centers=self.centers[np.argsort(numbers)], labels=numbers[self.labels])
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +41,10 @@ class Comparison:
 
 
 def from_same_start(X: np.ndarray, run: Run, tick: Callable[[], None]) -> Comparison:
-    """Watch's run, and scikit-learn's from the same centres for as many rounds."""
-    start, last = run.steps[0].centers, run.steps[-1]
-    n_updates, began = last.round - 1, perf_counter()
-    trace(X, len(start), start, max_iter=n_updates, progress=tick)
-    rounds = last.round if run.stop is Stop.CONVERGED else n_updates
-    ours = Outcome(last.centers, last.labels, last.inertia, rounds, perf_counter() - began)
-    limit = max(300, rounds) if run.stop is Stop.CONVERGED else rounds
+    """Watch's run without the recording, and scikit-learn's from the same centres for as many rounds."""
+    start = run.steps[0].centers
+    limit = max(300, run.steps[-1].round) if run.stop is Stop.CONVERGED else run.steps[-1].round - 1
+    ours = _ours(X, len(start), init=start, effort=0, max_iter=limit, refill=False, progress=tick)
     theirs = _theirs(X, ours, cluster.KMeans(len(start), init=start, n_init=1, tol=0, max_iter=limit))
     verdict = _agreement(ours, theirs)
     if not np.array_equal(ours.labels, theirs.labels):
@@ -61,21 +62,29 @@ def each_its_own_way(
         tick()  # scikit-learn's default start, called by way of us so that a long fit can be dropped
         return cluster.kmeans_plusplus(points, n_clusters, random_state=random_state)[0]
 
-    began = perf_counter()
-    best = fit(X, k, np.random.default_rng(0), progress=tick)
-    ours = Outcome(best.centers, best.labels, best.inertia, best.n_iter, perf_counter() - began)
-    ours = ours.renumbered(np.argsort(order_by_size(best.labels, k)))
-    init = seed_centers if X.size > 100_000 else "k-means++"
+    ours = _ours(X, k, progress=tick)
+    ours = ours.renumbered(np.argsort(order_by_size(ours.labels, k)))
+    init = seed_centers if X.size > SMALL else "k-means++"
     theirs = _theirs(X, ours, cluster.KMeans(k, init=init, n_init=n_init, random_state=random_state))
     return Comparison(ours, theirs, _agreement(ours, theirs))
 
 
-def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans) -> Outcome:
+def _timed(who: str, X: np.ndarray, work: Callable[[], T]) -> tuple[T, float]:
+    if who not in _warm and X.size <= SMALL:  # a first call mostly times the loading of code
+        work()
+        _warm.add(who)
     began = perf_counter()
-    model.fit(X)
-    theirs = Outcome(
-        model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, perf_counter() - began
-    )
+    return work(), perf_counter() - began
+
+
+def _ours(X: np.ndarray, k: int, **options: Any) -> Outcome:
+    best, seconds = _timed("ours", X, lambda: fit(X, k, np.random.default_rng(0), **options))
+    return Outcome(best.centers, best.labels, best.inertia, best.n_iter, seconds)
+
+
+def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans) -> Outcome:
+    _, seconds = _timed("theirs", X, lambda: model.fit(X))
+    theirs = Outcome(model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, seconds)
     return theirs.renumbered(match_groups(theirs.labels, ours.labels, len(ours.centers)))
 
 
@@ -83,7 +92,8 @@ def _agreement(ours: Outcome, theirs: Outcome) -> str:
     if np.array_equal(ours.labels, theirs.labels):
         return "They agree on every point."
     index = adjusted_rand(count_pairs(ours.labels, theirs.labels))
+    our_inertia, their_inertia = apart(ours.inertia, theirs.inertia)
     return (
         f"They agree on {share(np.mean(ours.labels == theirs.labels))} of the points (adjusted Rand index "
-        f"{index:.2f}). Inertia: ours {{}}, scikit-learn's {{}}.".format(*apart(ours.inertia, theirs.inertia))
+        f"{index:.2f}). Inertia: ours {our_inertia}, scikit-learn's {their_inertia}."
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from kmeans.charts import frames, scatter
 from kmeans.charts.plane import Plane, make_plane
-from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, figure, literal, titled
+from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, figure, titled
 from kmeans.core.tracing import trace
 from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.data.preparing import Measure
@@ -17,7 +17,7 @@ STAGES = [
     "<b>Pick</b> k points as centres.",
     "<b>Assign</b> each point to its nearest centre.",
     "<b>Move</b> each centre to the mean of its points.",
-    f"<b>Compare</b>: if inertia fell by {THRESHOLD:.0%} or more, go back to 2.",
+    f"<b>Compare</b>: inertia down {THRESHOLD:.0%} or more? Back to 2.",
     "<b>Finish</b>: the groups are the clusters.",
 ]
 BAD_SEED = 2  # random points from this seed end badly on the three blobs
@@ -116,7 +116,7 @@ def good_and_bad_ends() -> list[tuple[Figure, float]]:
 
 
 def problem_picture(problem: Problem) -> Figure:
-    grid = {"range": [-0.7, 9.9], "dtick": 1, "constrain": "domain"}
+    grid = {"range": [-0.7, 10.2], "dtick": 1, "constrain": "domain"}
     plane = _plane(np.array(problem.points, dtype=float))
     return scatter.unlabelled(plane, problem.names, xaxis=grid, yaxis={**grid, "scaleanchor": "x"})
 
@@ -140,5 +140,5 @@ def worked_show(problem: Problem, decimals: bool) -> frames.Show:
             )
         )
     centers, labels = [step.centers for step in steps[::2]], np.array([step.labels for step in steps[::2]])
-    names = [literal(name) for name in problem.names]
-    return frames.show(plane, [frames.reel(plane, centers, labels, shown)], names=names)
+    film = frames.reel(plane, centers, labels, shown)
+    return frames.show(plane, [film], names=problem.names, axes=plane.framed(*film["places"], room=0.12))

@@ -62,7 +62,7 @@ if exist('OCTAVE_VERSION', 'builtin'), pkg load statistics; end
 X = {X};
 start = {start};
 
-{call}
+[~, centers] = kmeans(X, {k}, 'Start', start, 'MaxIter', {max_iter}, 'EmptyAction', 'singleton');
 [squared, labels] = min(pdist2(X, centers) .^ 2, [], 2);
 fprintf('Inertia: %.10g\\n', sum(squared));
 {note}
@@ -84,7 +84,6 @@ class Script:
         converged, matlab = self.run.stop is Stop.CONVERGED, language == "matlab"
         max_iter = max(300, n_updates + 1) if converged else n_updates
         note = f"disp('Note: {self.caveat}')\n" if matlab else f'print("Note: {self.caveat}")\n'
-        call = f"[~, centers] = kmeans(X, {len(start)}, 'Start', start, 'MaxIter', {max_iter}, 'EmptyAction', 'singleton');"
         return _TEMPLATES[language].format(
             imports="from collections.abc import Iterator\n"
             + ("\n" if converged else "from itertools import islice\n\n"),
@@ -96,7 +95,6 @@ class Script:
             start=_matrix(start, matlab, abridged),
             k=len(start),
             max_iter=max_iter,
-            call=call,
             note=note if self.caveat else "",
         )
 

@@ -41,7 +41,7 @@ WEAKNESSES = [
         "Outliers",
         "Squaring gives one far point a huge say.",
         "k-medoids, or remove the outlier",
-        {"An outlier": {"data": "outlier", "start": "k-means++"}},
+        {"An outlier": {"data": "outlier"}},
     ),
     Weakness(
         "Mismatched units",

@@ -1,6 +1,6 @@
 """What sets each cluster apart, in the file's own units."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +32,7 @@ class Profile:
         return beside(means, {"cluster": clusters, "name": [*names, ""], "rows": sizes}, first=True)
 
 
-def beside(table: pd.DataFrame, ours: dict[str, object], first: bool = False) -> pd.DataFrame:
+def beside(table: pd.DataFrame, ours: Mapping[str, object], first: bool = False) -> pd.DataFrame:
     """Add columns of ours to the user's, under other names where the user has taken them."""
     taken, added = {str(name).lower() for name in table.columns}, {}
     for name, values in ours.items():

@@ -43,7 +43,8 @@ def do_homework() -> None:
     def key(round_: int, cluster: int, field: str) -> str:
         return f"answer-{number}-{round_}-{cluster}-{field}"
 
-    clusters, answers = range(1, len(problem.centers) + 1), []
+    clusters = range(1, len(problem.centers) + 1)
+    answers: list[list[list[str]]] = []
     while not answers or homework.mark(problem, answers).outcome == "go on":  # a right round opens the next
         answers.append(
             [[st.session_state.get(key(len(answers) + 1, c, f), "") for f in _FIELDS] for c in clusters]

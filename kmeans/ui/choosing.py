@@ -4,8 +4,9 @@ import numpy as np
 import streamlit as st
 
 from kmeans.charts import curves, scatter
+from kmeans.core.checks import as_points
 from kmeans.core.fitting import nearest_centers
-from kmeans.results.clustering import order_by_size
+from kmeans.results.agreement import match_groups
 from kmeans.selection.choice import Choice, choose_k
 from kmeans.selection.scores import silhouettes
 from kmeans.selection.stability import stability
@@ -13,6 +14,7 @@ from kmeans.ui import components, settings
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
 
+_CONFIDENCE = {"clear": "confident", "likely": "fairly confident", "weak": "not confident"}
 _SCORES = {
     "silhouette": ("Silhouette", "Higher means better parted."),
     "calinski_harabasz": ("Calinski-Harabasz", "Higher means tighter."),
@@ -33,7 +35,7 @@ def verdict(work: Workspace, choice: Choice) -> None:
     offer = choice.k if choice.k > 1 else choice.runner_up
     with st.container(horizontal=True, vertical_alignment="center"):
         headline = f"Suggested: k = {choice.k}" if choice.k > 1 else "No clear clusters: k = 1"
-        say(f"{headline} ({choice.confidence})", tone="heading")
+        say(f"{headline} · {_CONFIDENCE[choice.confidence]}", tone="heading")
         if offer and offer != work.k:
             label = f"Use k = {offer}" if choice.k > 1 else f"Split into {offer} segments anyway"
             st.button(label, on_click=_choose, args=(offer,), type="primary" if choice.k > 1 else "secondary")
@@ -56,16 +58,16 @@ def score_curves(work: Workspace, choice: Choice) -> None:
 
 
 def neighbours(work: Workspace, choice: Choice) -> None:
-    plane, drawn = work.plane(), work.prepared.X[work.plane().rows]
-    drawn.flags.writeable = False
+    plane, best = work.plane(), work.clustering()
+    drawn = as_points(work.prepared.X[plane.rows])
+    columns = st.columns(3)
     first = max(1, min(work.k - 1, len(choice.scores) - 2))
-    for place, (column, k) in enumerate(
-        zip(st.columns(3), range(first, len(choice.scores) + 1), strict=False)
-    ):
-        centers = work.clustering().centers if k == work.k else choice.centers[k]
-        if k != work.k:
-            centers = centers[order_by_size(nearest_centers(drawn, centers), k)]
-        with column.container(border=True, gap=None):
+    for place, k in enumerate(range(first, len(choice.scores) + 1)[:3]):
+        centers = best.centers
+        if k != work.k:  # coloured to match the chosen k
+            labels = nearest_centers(drawn, choice.centers[k])
+            centers = choice.centers[k][np.argsort(match_groups(labels, best.labels[plane.rows], k))]
+        with columns[place].container(border=True, gap=None):
             st.markdown(f"**k = {k}**" + (" · chosen" if k == work.k else ""))
             picture = scatter.clusters(plane, nearest_centers(drawn, centers), centers, small=True)
             components.chart(f"neighbour-{place}", picture, f"The clusters at k = {k}", 210)

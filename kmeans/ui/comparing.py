@@ -1,5 +1,6 @@
 """The Compare page's four experiments."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,8 @@ def against_scikit_learn(work: Workspace) -> None:
     outcomes = {"K-Means Lab": comparison.ours, "scikit-learn": comparison.theirs}
     for column, (title, outcome) in zip(st.columns(2, gap="medium"), outcomes.items(), strict=True):
         with column, st.container(gap="xsmall"):
-            facts = f"inertia {number(outcome.inertia, 8)} · {counted(outcome.rounds, 'round')} · {1000 * outcome.seconds:,.1f} ms"
-            st.markdown(f"**{title}** · {facts}")
+            effort = f"{counted(outcome.rounds, 'round')} · {1000 * outcome.seconds:,.1f} ms"
+            st.markdown(f"**{title}** · inertia {number(outcome.inertia, 8)} · {effort}")
             picture = scatter.clusters(plane, outcome.labels[plane.rows], outcome.centers)
             components.chart(f"versus-{title}", picture, f"{title}'s clusters", 330)
             centers = (
@@ -86,13 +87,13 @@ def hundred_starts(work: Workspace) -> None:
         )
 
     if clicked := st.session_state.pop("clicked-run", None):
-        st.switch_page("pages/watch.py", query_params=watch_link(*clicked))
+        st.switch_page(st.session_state.watch_page, query_params=watch_link(*clicked))
     with st.container(horizontal=True, vertical_alignment="center"):
         sample = "" if survey.sample is None else f" They ran on a sample of {len(survey.sample):,} rows."
         say(f"Each dot is one of {N_SEEDS} runs from that kind of start. Click one to watch it.{sample}")
         if worst := survey.worst():
             if st.button("Show me a bad start", type="primary"):
-                st.switch_page("pages/watch.py", query_params=watch_link(*worst))
+                st.switch_page(st.session_state.watch_page, query_params=watch_link(*worst))
         else:
             say("No start ends badly here. Try a larger k.", tone="quiet")
     strip = curves.starts_strip(survey.inertias, settings.STARTS, survey.best)
@@ -115,21 +116,19 @@ def plus_plus(work: Workspace) -> None:
     if n_picked == 0:
         caption = "For the first pick, every point has the same chance."
     elif n_picked < work.k:
-        caption = f"Pick {n_picked + 1}: a point's chance is its squared distance to the nearest pick."
+        caption = f"Pick {n_picked + 1}: chance grows with squared distance to the nearest pick."
     else:
         caption = "All picked. Lloyd's loop starts from here."
     with st.container(horizontal=True, vertical_alignment="center"):
         say(caption, tone="heading")
         for label, to, key in (("Back", n_picked - 1, "PageUp"), ("Pick", n_picked + 1, "PageDown")):
-            kind = "primary" if label == "Pick" else "secondary"
             st.button(
                 label,
-                on_click=settings.change,
-                kwargs={"picks": to},
+                on_click=partial(settings.change, picks=to),
                 disabled=not 0 <= to <= work.k,
-                type=kind,
+                type="primary" if label == "Pick" else "secondary",
                 shortcut=key,
-            )  # type: ignore[arg-type]
+            )
     figure = work.remember(("picks", work.k, work.seed, n_picked, work.drawn_columns), picture)
     components.chart("picks", figure, "Each point, sized by its chance of being picked", 490)
     say(f"Bigger points are likelier. {plane.note}" if 0 < n_picked < work.k else plane.note, tone="quiet")

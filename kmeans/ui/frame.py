@@ -21,6 +21,7 @@ def show(pages: list[st.Page]) -> None:
     st.html(_styles())
     components.preload()
     server.note_session()
+    st.session_state.watch_page = pages[0]  # for other pages' links
 
     from kmeans.ui import settings  # brings in the engine, so only now that the browser has work to do
 

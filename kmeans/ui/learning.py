@@ -41,7 +41,7 @@ def idea() -> None:
         with cell, st.container(gap="xxsmall"):
             st.subheader(title)
             st.markdown(words)
-            components.chart(f"idea-{title}", figure, title, 190)
+            components.chart(f"idea-{title}", figure, title, 200)
 
 
 def algorithm() -> None:
@@ -57,8 +57,8 @@ def stopping() -> None:
         ),
         (
             "Why it can stop in the wrong place",
-            "It takes only steps that help at once. From a bad start it can reach a grouping that no single step "
-            "improves, though a far better one exists.",
+            "It only goes downhill. From a bad start it can reach a grouping that no step improves, "
+            "though a far better one exists.",
         ),
     ]
     ends = SHARED.get("ends", pictures.good_and_bad_ends)
@@ -66,7 +66,7 @@ def stopping() -> None:
         with cell:
             st.subheader(title)
             st.markdown(words)
-            components.chart(f"end-{title}", figure, f"A run that ends at inertia {number(inertia)}", 340)
+            components.chart(f"end-{title}", figure, f"A run that ends at inertia {number(inertia)}", 420)
             st.markdown(f"**This run ends at inertia {number(inertia)}.**", text_alignment="center")
 
 
@@ -80,17 +80,20 @@ def strengths_and_weaknesses() -> None:
         ):
             cell.caption(title)
         for index, weakness in enumerate(WEAKNESSES):
-            title, why, instead, links = st.container(key=f"line-{index}").columns(
+            name, why, instead, links = st.container(key=f"line-{index}").columns(
                 widths, vertical_alignment="center"
             )
-            title.markdown(f"**{weakness.title}**")
+            name.markdown(f"**{weakness.title}**")
             why.markdown(weakness.why)
             instead.markdown(weakness.instead)
             with links.container(horizontal=True, gap=None):
                 for label, query in weakness.examples.items():
                     params = {name: str(value) for name, value in query.items()}
                     st.page_link(
-                        "pages/watch.py", label=label, icon=":material/play_circle:", query_params=params
+                        st.session_state.watch_page,
+                        label=label,
+                        icon=":material/play_circle:",
+                        query_params=params,
                     )
 
 

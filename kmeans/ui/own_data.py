@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field, replace
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -48,11 +49,19 @@ def read(name: str, content: bytes, options: ReadOptions | None = None) -> Own:
 def reread(own: Own, options: ReadOptions) -> Own:
     """The user's choice of columns carries over, if the file still has the same ones."""
     new, old = read(own.dataset.name, own.content, options), own.dataset
-    if new.dataset.frame.select_dtypes("number").columns.equals(
-        old.frame.select_dtypes("number").columns
-    ) and (new.dataset.frame.columns.equals(old.frame.columns)):
-        new = replace(new, dataset=replace(new.dataset, features=old.features, categories=old.categories))
+    if _column_kinds(new.dataset) == _column_kinds(old):
+        new = with_columns(new, features=old.features, categories=old.categories)
     return replace(new, fill_gaps=own.fill_gaps)
+
+
+def _column_kinds(dataset: Dataset) -> list[tuple[str, bool]]:
+    return [(name, dtype.kind in "iuf") for name, dtype in dataset.frame.dtypes.items()]
+
+
+def with_columns(own: Own, **roles: Any) -> Own:
+    """With other `features` or `categories`."""
+    columns: dict[str, Any] = {role: tuple(names) for role, names in roles.items()}
+    return replace(own, dataset=replace(own.dataset, **columns))
 
 
 def drawn(points: object) -> Own:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from kmeans.charts import profiles, scatter
-from kmeans.charts.style import color
+from kmeans.charts.style import Figure, color
 from kmeans.results.agreement import adjusted_rand
 from kmeans.results.profiles import Profile, beside, class_columns, describe
 from kmeans.ui import components, controls
@@ -57,7 +57,7 @@ def _name(work: Workspace, cluster: int, name: str) -> None:
 
 
 def profile_view(work: Workspace) -> None:
-    clustering, described = work.clustering(), profile(work)
+    described = profile(work)
     columns = list(described.means)
     if not columns:
         say("These clusters are made of categories alone. See the Classes tab.", tone="info")
@@ -79,11 +79,14 @@ def profile_view(work: Workspace) -> None:
         for place, (cell, name) in enumerate(
             zip(st.columns(3), columns[first : first + 3], strict=False), first
         ):
-            boxes = work.remember(
-                ("boxes", work.k, name), lambda _, name=name: profiles.distribution(clustering, name)
-            )  # type: ignore[misc]
             with cell:
-                components.chart(f"boxes-{place}", boxes, f"{name} by cluster")
+                components.chart(f"boxes-{place}", _boxes(work, name), f"{name} by cluster")
+
+
+def _boxes(work: Workspace, column: str) -> Figure:
+    return work.remember(
+        ("boxes", work.k, column), lambda _: profiles.distribution(work.clustering(), column)
+    )
 
 
 def rows_view(work: Workspace) -> None:
@@ -96,7 +99,7 @@ def rows_view(work: Workspace) -> None:
         st.dataframe(
             beside(work.dataset.frame.iloc[rows, :200], ours, first=True),
             hide_index=True,
-            height=min(250, 38 + 35 * len(rows)),
+            height=min(355, 38 + 35 * len(rows)),
         )
 
     st.subheader("Most typical: nearest to their centres")

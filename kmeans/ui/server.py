@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from threading import Thread
 from time import monotonic
+from typing import Any
 from zlib import crc32
 
 import plotly
@@ -22,7 +23,7 @@ from kmeans.charts.assets import plotly_js, script
 
 SWEEP_SECONDS = 5
 
-_last_seen: dict[str, float] = {}  # by session
+_sessions: dict[str, tuple[float, Any]] = {}  # id → when it was last seen open, and its state
 
 
 @cache
@@ -70,7 +71,7 @@ def _warm_up() -> None:
 
 def note_session() -> None:
     if context := get_script_run_ctx():
-        _last_seen[context.session_id] = monotonic()
+        _sessions[context.session_id] = monotonic(), context.session_state._state
 
 
 async def _free_closed_sessions() -> None:
@@ -80,12 +81,13 @@ async def _free_closed_sessions() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         closed = False
-        for session, seen in _last_seen.copy().items():
+        for session, (seen, state) in _sessions.copy().items():
             if runtime.get_instance().is_active_session(session):
-                _last_seen[session] = monotonic()
+                _sessions[session] = monotonic(), state
             elif monotonic() - seen > grace:
                 runtime.get_instance().close_session(session)
-                del _last_seen[session]
+                state.__init__()  # Streamlit's main loop still points at the last session that it served
+                del _sessions[session]
                 closed = True
         if closed:
             await asyncio.sleep(0.1)  # for its last callbacks to let go

@@ -159,15 +159,13 @@ def choose_columns(work: Workspace) -> None:
     if not own or not dataset.table:
         return
 
-    def update(**changes: Any) -> None:
-        own_data.keep(settings.UPLOAD, replace(own, **changes))
-        settings.change(columns=None)
+    def update(new: Own) -> None:
+        own_data.keep(settings.UPLOAD, new)
+        settings.change(columns=None)  # and with it the axes and placed centres
 
     def role(name: str) -> dict[str, Any]:
         chosen = list(getattr(dataset, name))
-        return controls.mirror(
-            name, chosen, lambda new: update(dataset=replace(dataset, **{name: tuple(new)}))
-        )
+        return controls.mirror(name, chosen, lambda new: update(own_data.with_columns(own, **{name: new})))
 
     left, right = st.columns([3, 2])
     left.multiselect("Cluster on", list(dataset.frame), **role("features"))
@@ -180,7 +178,9 @@ def choose_columns(work: Workspace) -> None:
         )
         if n_gaps:
             titles = {True: "Fill with the median", False: "Leave those rows unassigned"}
-            options = controls.mirror("gaps", own.fill_gaps, lambda fill: update(fill_gaps=fill))
+            options = controls.mirror(
+                "gaps", own.fill_gaps, lambda fill: update(replace(own, fill_gaps=fill))
+            )
             st.radio(
                 counted(n_gaps, "gap"), titles, format_func=titles.__getitem__, horizontal=True, **options
             )

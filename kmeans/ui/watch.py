@@ -9,7 +9,6 @@ import streamlit as st
 from kmeans.charts import frames
 from kmeans.charts.captions import captions
 from kmeans.charts.plane import make_plane
-from kmeans.charts.style import titled
 from kmeans.data.dataset import as_classes
 from kmeans.data.preparing import Measure
 from kmeans.ui import components, own_data, settings
@@ -17,7 +16,7 @@ from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted
 
 QUICK_FIT = 50_000  # cells × k up to which the best fit takes no time that anyone would notice
-CANVAS = {"xaxis": titled("x", range=[0, 10]), "yaxis": titled("y", range=[0, 10], scaleanchor="x")}
+CANVAS = np.array([[0, 0], [10, 10]])  # the corners of the space to draw in
 
 _search_is_loaded = Event()
 
@@ -39,7 +38,7 @@ def current_show(work: Workspace) -> frames.Show:
         film = frames.with_ending(film, captions(run, work.tol, work.clustering().inertia)[-1])
     options: dict[str, Any] = {"tools": "centers"}
     if work.source == settings.DRAWN and work.scaling == "none":
-        options = {"tools": "draw", "room": own_data.MAX_DRAWN_POINTS, "axes": CANVAS}
+        options = {"tools": "draw", "room": own_data.MAX_DRAWN_POINTS, "axes": plane.framed(CANVAS, room=0)}
     if column := work.dataset.truth:
         classes = as_classes(work.dataset.frame[column].iloc[work.prepared.rows[plane.rows]])
         if len(classes.categories):
@@ -54,7 +53,9 @@ def _blank_canvas(work: Workspace) -> frames.Show:
         "start", 0, None, f"Press and move to draw. k = {work.k} needs {counted(work.k, 'point')} or more."
     )
     film = {"title": "", "places": np.empty((1, 0, 2)), "cells": [], "switches": [], "frames": [invitation]}
-    return frames.show(plane, [film], tools="draw", room=own_data.MAX_DRAWN_POINTS, axes=CANVAS)
+    return frames.show(
+        plane, [film], tools="draw", room=own_data.MAX_DRAWN_POINTS, axes=plane.framed(CANVAS, room=0)
+    )
 
 
 def player(work: Workspace, show: frames.Show) -> None:

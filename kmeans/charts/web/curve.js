@@ -20,11 +20,23 @@ export class Curve {
     const dots = (kind, symbol) => {
       const own = seen.filter((frame) => frame.kind === kind);
       const marker = { color: grey, symbol, size, line: { width: 2, color: grey } };
-      return { x: own.length ? own.map(across) : [null], y: own.length ? own.map(up) : [null], name: kind, mode: "markers", marker };
+      return {
+        x: own.length ? own.map(across) : [null],
+        y: own.length ? own.map(up) : [null],
+        name: kind,
+        mode: "markers",
+        marker,
+      };
     };
     const now = seen.slice(-1);
     const data = [
-      { x: seen.map(across), y: seen.map(up), mode: "lines", line: { color: grey, width: 3 }, showlegend: false },
+      {
+        x: seen.map(across),
+        y: seen.map(up),
+        mode: "lines",
+        line: { color: grey, width: 3 },
+        showlegend: false,
+      },
       dots("assign", "circle"),
       dots("update", "diamond"),
       {
@@ -37,10 +49,30 @@ export class Curve {
     ];
     const rounds = Math.max(2, frames.at(-1).round);
     const layout = {
-      xaxis: { title: { text: "Round" }, range: [1 - rounds / 14, rounds * 1.07], dtick: Math.ceil(rounds / 6), showgrid: false },
+      xaxis: {
+        title: { text: "Round" },
+        range: [1 - rounds / 14, rounds * 1.07],
+        dtick: Math.ceil(rounds / 6),
+        showgrid: false,
+      },
       yaxis: { range: [0, 1.1 * (frames[1]?.inertia || 1)], nticks: 6 },
-      title: { text: "Inertia", x: 0, y: 1, yanchor: "top", pad: { t: 8, l: 2 }, font: { size: 18, weight: 600 } },
-      legend: { x: 1, y: 1, xanchor: "right", yanchor: "bottom", orientation: "h", itemwidth: 30, font: { size: 14 } },
+      title: {
+        text: "Inertia",
+        x: 0,
+        y: 1,
+        yanchor: "top",
+        pad: { t: 8, l: 2 },
+        font: { size: 18, weight: 600 },
+      },
+      legend: {
+        x: 1,
+        y: 1,
+        xanchor: "right",
+        yanchor: "bottom",
+        orientation: "h",
+        itemwidth: 30,
+        font: { size: 14 },
+      },
       showlegend: true,
       margin: { t: 36 },
       font: { size: 15 },

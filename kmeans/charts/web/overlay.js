@@ -4,7 +4,10 @@ import { svg } from "./dom.js";
 export class Overlay {
   constructor() {
     this.layers = Object.fromEntries(
-      ["regions", "lines", "switched", "trails", "centers"].map((name) => [name, svg("g", { class: `km-${name}` })]),
+      ["regions", "lines", "switched", "trails", "centers", "names"].map((name) => [
+        name,
+        svg("g", { class: `km-${name}` }),
+      ]),
     );
     this.root = svg("svg", { class: "km-overlay", "aria-hidden": "true" }, ...Object.values(this.layers));
   }
@@ -18,7 +21,9 @@ export class Overlay {
   }
 
   path(points) {
-    return points.length ? `M${points.map((point) => this.toPixel(point).map((v) => v.toFixed(1))).join("L")}` : "";
+    return points.length
+      ? `M${points.map((point) => this.toPixel(point).map((v) => v.toFixed(1))).join("L")}`
+      : "";
   }
 
   /** `view` holds the show, the reel, the frame, its labels and the switches. Centres glide from place `from`. */
@@ -28,6 +33,7 @@ export class Overlay {
     const { reel, frame } = view;
     const [start, end] = [reel.places[from ?? frame.place], reel.places[frame.place]];
     this.drawSwitched();
+    this.drawNames();
     this.makeCenters();
     if (start === end || !duration) return this.drawMoving(end, true);
     const began = performance.now();
@@ -82,17 +88,32 @@ export class Overlay {
 
     const spokes = centers.map(() => []);
     if (switches.lines && frame.round > 0) {
-      labels.forEach((cluster, row) => spokes[cluster].push(this.path([pointAt(show, row), centers[cluster]])));
+      labels.forEach((cluster, row) =>
+        spokes[cluster].push(this.path([pointAt(show, row), centers[cluster]])),
+      );
     }
     this.layers.lines.replaceChildren(
-      ...spokes.flatMap((d, cluster) => (d.length ? [svg("path", { d: d.join(""), stroke: this.color(cluster) })] : [])),
+      ...spokes.flatMap((d, cluster) =>
+        d.length ? [svg("path", { d: d.join(""), stroke: this.color(cluster) })] : [],
+      ),
     );
 
     // Regions belong to centres at rest, so they wait for the glide to end.
     const cells = (switches.regions && frame.round > 0 && reel.cells[arrived ? frame.place : passed]) || [];
     this.layers.regions.replaceChildren(
-      ...cells.map((cell, cluster) => svg("path", { d: cell.length ? `${this.path(cell)}Z` : "", fill: this.color(cluster) })),
+      ...cells.map((cell, cluster) =>
+        svg("path", { d: cell.length ? `${this.path(cell)}Z` : "", fill: this.color(cluster) }),
+      ),
     );
+  }
+
+  drawNames() {
+    const { show } = this.view;
+    const names = (show.names ?? []).map((name, row) => {
+      const [x, y] = this.toPixel(pointAt(show, row));
+      return svg("text", { x, y: y - 21 }, name);
+    });
+    this.layers.names.replaceChildren(...names);
   }
 
   drawSwitched() {

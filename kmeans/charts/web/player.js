@@ -5,7 +5,12 @@ import { Plot } from "./plot.js";
 import { Pointer, TOOLS } from "./pointer.js";
 import { Transport } from "./transport.js";
 
-const SWITCHES = { regions: "Regions", lines: "Lines to centres", switched: "Just switched", truth: "True groups" };
+const SWITCHES = {
+  regions: "Regions",
+  lines: "Lines to centres",
+  switched: "Just switched",
+  truth: "True groups",
+};
 
 export class Player {
   constructor(host, Plotly) {
@@ -19,7 +24,15 @@ export class Player {
     this.boxes = this.makeSwitches();
     this.stagesHost = html("div", { class: "km-stages" });
     const switches = html("div", { class: "km-switches" }, ...Object.values(this.boxes));
-    const side = html("div", { class: "km-side" }, this.curve.root, this.panel, this.tools, switches, this.note);
+    const side = html(
+      "div",
+      { class: "km-side" },
+      this.curve.root,
+      this.panel,
+      this.tools,
+      switches,
+      this.note,
+    );
     this.root = html("div", { class: "km-player" }, this.stagesHost, side, this.transport.root);
     // After a click, space and the arrows should go on driving the player, not the control that was clicked.
     this.root.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
@@ -57,7 +70,11 @@ export class Player {
     const plot = new Plot(this.Plotly);
     const title = html("h3");
     const caption = html("p", { class: "km-caption", "aria-live": "polite" });
-    const pointer = new Pointer(plot.overlay, (message) => this.send(message), () => this.transport.pause());
+    const edit = (message) => {
+      this.edited = true;
+      this.send(message);
+    };
+    const pointer = new Pointer(plot.overlay, edit, () => this.transport.pause());
     this.stagesHost.append(html("div", { class: "km-stage" }, title, caption, plot.root));
     return { plot, title, caption, pointer };
   }
@@ -66,7 +83,9 @@ export class Player {
   load(show, send) {
     const run = JSON.stringify([show.points, show.reels.map((reel) => [reel.places, reel.frames.length])]);
     const same = run === this.run;
-    Object.assign(this, { show, send, run });
+    // The picture holds still under the hand that is changing it.
+    if ((this.edited || same) && show.tools) show.axes = this.show.axes;
+    Object.assign(this, { show, send, run, edited: false });
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length)) - 1;
     while (this.stages.length < show.reels.length) this.stages.push(this.makeStage());
     const hasPanel = show.reels[0].frames[0].panel !== null;
@@ -88,8 +107,12 @@ export class Player {
     const { pointer } = this.stages[0];
     pointer.use(tools === "draw" ? this.drawTool : tools);
     this.tools.hidden = tools !== "draw";
-    for (const button of this.tools.children) button.setAttribute("aria-pressed", button.dataset.tool === pointer.tool);
-    const hint = pointer.tool === "centers" && pointer.k ? `Drag a centre, or click to place centre ${pointer.nextCenter + 1}.` : "";
+    for (const button of this.tools.children)
+      button.setAttribute("aria-pressed", button.dataset.tool === pointer.tool);
+    const hint =
+      pointer.tool === "centers" && pointer.k
+        ? `Drag a centre, or click to place centre ${pointer.nextCenter + 1}.`
+        : "";
     this.note.textContent = `${note} ${hint}`.trim();
   }
 
@@ -100,7 +123,11 @@ export class Player {
     this.step = step;
     const { frames } = show.reels.find((reel) => reel.frames.length === this.last + 1);
     const next = frames[step + 1];
-    transport.show(step, this.last, next ? (next.name ?? { assign: "Assign", update: "Update" }[next.kind]) : "Done");
+    transport.show(
+      step,
+      this.last,
+      next ? (next.name ?? { assign: "Assign", update: "Update" }[next.kind]) : "Done",
+    );
     // Python escapes whatever the user wrote in a panel.
     this.panel.innerHTML = frames[step].panel ?? "";
     this.stages.forEach(({ plot, caption }, i) => {

@@ -21,9 +21,7 @@ function pointTraces(show, labels, legend, scale) {
     .map((label) => ({
       x: groups.get(label).map((row) => show.points[0][row]),
       y: groups.get(label).map((row) => show.points[1][row]),
-      text: show.names && groups.get(label).map((row) => show.names[row]),
-      textposition: "top center",
-      mode: show.names ? "markers+text" : "markers",
+      mode: "markers",
       name: legend?.[label] ?? "unknown",
       hoverinfo: "skip",
       marker: {
@@ -66,9 +64,21 @@ export class Plot {
     const truth = switches.truth && show.truth;
     const scale = Math.min(1.4, Math.max(0.7, Math.min(this.root.clientWidth, this.root.clientHeight) / 500));
     const data = pointTraces(show, truth ? truth.labels : labels, truth?.names, scale);
-    const legend = { x: 0, y: 1, orientation: "h", itemclick: false, itemdoubleclick: false, bgcolor: "rgba(0,0,0,0)" };
+    const legend = {
+      x: 0,
+      y: 1,
+      orientation: "h",
+      itemclick: false,
+      itemdoubleclick: false,
+      bgcolor: "rgba(0,0,0,0)",
+    };
     const layout = { ...show.axes, showlegend: Boolean(truth), legend };
-    drawFigure(this.Plotly, this.points, { data: data.length ? data : [{ x: [], y: [] }], layout }, { staticPlot: true });
+    drawFigure(
+      this.Plotly,
+      this.points,
+      { data: data.length ? data : [{ x: [], y: [] }], layout },
+      { staticPlot: true },
+    );
     // Equal scales widen one axis, and labels take their room: only Plotly knows the outcome.
     const { _size, xaxis, yaxis } = this.points._fullLayout;
     this.overlay.fit(_size, xaxis.range, yaxis.range);

@@ -38,7 +38,10 @@ export class Pointer {
   pixel(event) {
     const { left, top } = this.overlay.root.getBoundingClientRect();
     const [width, height] = this.overlay.size;
-    return [Math.min(width, Math.max(0, event.clientX - left)), Math.min(height, Math.max(0, event.clientY - top))];
+    return [
+      Math.min(width, Math.max(0, event.clientX - left)),
+      Math.min(height, Math.max(0, event.clientY - top)),
+    ];
   }
 
   press(event) {
@@ -65,7 +68,8 @@ export class Pointer {
   drag(cluster, from) {
     return {
       move: (at) => this.overlay.placeCenter(cluster, this.overlay.toData(at)),
-      end: (at) => (at && gap(at, from) > 3 ? this.moveCenter(cluster, at) : this.overlay.draw(this.overlay.view)),
+      end: (at) =>
+        at && gap(at, from) > 3 ? this.moveCenter(cluster, at) : this.overlay.draw(this.overlay.view),
     };
   }
 
@@ -81,7 +85,8 @@ export class Pointer {
 
   stroke(from) {
     const { overlay, tool } = this;
-    const sketch = overlay.root.querySelector(".km-sketch") ?? overlay.root.appendChild(svg("g", { class: "km-sketch" }));
+    const sketch =
+      overlay.root.querySelector(".km-sketch") ?? overlay.root.appendChild(svg("g", { class: "km-sketch" }));
     let here = from;
     const mark = ([cx, cy], r, kind) => sketch.append(svg("circle", { cx, cy, r, class: kind }));
     const add = (at) => {
@@ -92,7 +97,10 @@ export class Pointer {
     const apply = {
       add: () => add(here),
       spray: () => {
-        const [radius, angle] = [BRUSH * 0.7 * Math.sqrt(-2 * Math.log(1 - Math.random())), 2 * Math.PI * Math.random()];
+        const [radius, angle] = [
+          BRUSH * 0.7 * Math.sqrt(-2 * Math.log(1 - Math.random())),
+          2 * Math.PI * Math.random(),
+        ];
         add([here[0] + radius * Math.cos(angle), here[1] + radius * Math.sin(angle)]);
       },
       erase: () => {

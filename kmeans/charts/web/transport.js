@@ -17,7 +17,11 @@ export class Transport {
   constructor(player) {
     Object.assign(this, { player, speed: 1, timer: null });
     const button = (name, label, act) =>
-      html("button", { type: "button", class: `km-${name}`, "aria-label": label, title: label, onclick: act }, icon(ICONS[name]));
+      html(
+        "button",
+        { type: "button", class: `km-${name}`, "aria-label": label, title: label, onclick: act },
+        icon(ICONS[name]),
+      );
     this.buttons = {
       first: button("first", "First step", () => this.jump(0)),
       back: button("back", "Back", () => this.jump(player.step - 1)),
@@ -30,13 +34,24 @@ export class Transport {
     const scrub = ({ target }) => this.jump(Number(target.value));
     this.scrubber = html("input", { type: "range", min: 0, "aria-label": "Step", oninput: scrub });
     const speeds = SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`));
-    const speed = html("select", { "aria-label": "Speed", onchange: () => (this.speed = Number(speed.value)) }, ...speeds);
+    const speed = html(
+      "select",
+      { "aria-label": "Speed", onchange: () => (this.speed = Number(speed.value)) },
+      ...speeds,
+    );
     speed.value = "1";
     const full = button("full", "Full screen", () =>
       document.fullscreenElement ? document.exitFullscreen() : player.root.requestFullscreen(),
     );
     full.hidden = !document.fullscreenEnabled;
-    this.root = html("div", { class: "km-transport" }, ...Object.values(this.buttons), this.scrubber, speed, full);
+    this.root = html(
+      "div",
+      { class: "km-transport" },
+      ...Object.values(this.buttons),
+      this.scrubber,
+      speed,
+      full,
+    );
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey, true);
   }
@@ -50,7 +65,8 @@ export class Transport {
     Object.assign(this.scrubber, { max: last, value: step });
     this.scrubber.setAttribute("aria-valuetext", `${step} of ${last}`);
     this.nextName.textContent = nextName;
-    for (const attribute of ["aria-label", "title"]) this.buttons.next.setAttribute(attribute, `Next: ${nextName}`);
+    for (const attribute of ["aria-label", "title"])
+      this.buttons.next.setAttribute(attribute, `Next: ${nextName}`);
     const spent = { first: step === 0, back: step === 0, next: step === last, last: step === last };
     // A disabled button would drop the keyboard's focus.
     for (const [name, off] of Object.entries(spent)) this.buttons[name].setAttribute("aria-disabled", off);
@@ -89,8 +105,13 @@ export class Transport {
     if (event.altKey || event.ctrlKey || event.metaKey || !this.root.clientWidth) return;
     const move = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
     // A clicker works wherever the focus is. Other keys yield to a control that has its own use for them.
-    const owners = key === " " ? "input:not([type=range]), button, summary" : "input:not([type=checkbox]), [role=tab], [role=radio]";
-    const yields = key.startsWith("Page") ? "textarea" : `${owners}, textarea, select, [role=slider], [role=grid]`;
+    const owners =
+      key === " "
+        ? "input:not([type=range]), button, summary"
+        : "input:not([type=checkbox]), [role=tab], [role=radio]";
+    const yields = key.startsWith("Page")
+      ? "textarea"
+      : `${owners}, textarea, select, [role=slider], [role=grid]`;
     if ((!move && key !== " ") || target.closest?.(yields)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,0 +1,73 @@
+"""What the browser benchmarks share: the two servers, a stopwatch in the page, and files to upload."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from tests.driving import STREAMLIT
+
+OURS = (*STREAMLIT, "app.py")
+BARE = (*STREAMLIT, "benchmarks/bare.py")  # run from the same folder, so with the same configuration
+
+# From the next key press or click to the frame after the last change in sight.
+STOPWATCH = """() => {
+  window.watch = { began: 0, ended: 0 };
+  for (const type of ["keydown", "pointerup"]) addEventListener(type, () => (watch.began ||= performance.now()), true);
+  window.observer?.disconnect();
+  window.observer = new MutationObserver((changes) => {
+    const targets = [...new Set(changes.map(({ target }) => target.closest?.("[data-testid=stElementContainer]")))];
+    requestAnimationFrame(() => {
+      if (targets.some((element) => element?.getBoundingClientRect().top < innerHeight - 20))
+        setTimeout(() => (watch.ended = performance.now()));
+    });
+  });
+  const main = document.querySelector("[data-testid=stMain]");
+  observer.observe(main, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "style"] });
+}"""
+STOPPED = """() => watch.ended > watch.began && performance.now() - watch.ended > 700
+  && document.querySelector("[data-test-script-state=notRunning]") && (watch.ended - watch.began) / 1000"""
+
+
+def redraw_seconds(page, act):
+    page.evaluate(STOPWATCH)
+    act()
+    return page.wait_for_function(STOPPED, polling=200, timeout=300_000).json_value()
+
+
+def change_number(page, label, value):
+    field = page.get_by_label(label, exact=True)
+    field.fill(str(value))
+    return redraw_seconds(page, lambda: field.press("Enter"))
+
+
+def make_table(n_rows, n_columns, seed=0):
+    """Six groups that overlap a little, in columns of unlike units."""
+    rng = np.random.default_rng(seed)
+    X = (
+        rng.normal(size=(n_rows, n_columns))
+        + rng.uniform(-4, 4, (6, n_columns))[rng.integers(6, size=n_rows)]
+    )
+    return pd.DataFrame(X * rng.choice([1, 10, 100], n_columns)).add_prefix("m").round(5)
+
+
+@contextmanager
+def memory_trace(process):
+    """Yields a list that fills with the server's resident bytes, every 20 ms."""
+    samples, done = [psutil.Process(process.pid).memory_info().rss], threading.Event()
+
+    def sample():
+        while not done.is_set():
+            samples.append(psutil.Process(process.pid).memory_info().rss)
+            time.sleep(0.02)
+
+    thread = threading.Thread(target=sample)
+    thread.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        thread.join()

@@ -1,0 +1,115 @@
+import io
+import json
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.driving import choose, download, enter, open_page, settle, upload
+
+MARKUP = "![x](http://127.0.0.1:1/x.png) <img src=x> <b>%{x}</b> $a$"
+
+
+def with_file(visit, text, name="customers.csv"):
+    page = visit("/data")
+    upload(page, name, text)
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+    settle(page)
+    return page
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, customers):
+    page = with_file(visit, "Customer report;;\n\n" + customers.to_csv(index=False, sep=";", decimal=","))
+    expect(page.get_by_text("119 rows will be clustered, 1 with filled")).to_be_visible()
+    open_page(page, "Watch")
+    page.get_by_label("Last step").click()
+    expect(page.locator(".km-caption")).to_contain_text("Converged")
+    expect(page.locator(".km-plot .point")).to_have_count(119)
+
+    open_page(page, "Results")
+    enter(page, "Name of cluster 3", "Rich")
+    open_tab(page, "Download")
+    export = pd.read_csv(io.BytesIO(download(page, "Rows as CSV")), sep=";", decimal=",", dtype={"id": str})
+    pd.testing.assert_frame_equal(export[customers.columns], customers)
+    assert export.name[:20].tolist() == ["Rich"] * 20
+    assert export.cluster.value_counts().to_dict() == {1: 59, 2: 40, 3: 20}
+    assert pd.read_excel(io.BytesIO(download(page, "Rows for Excel"))).cluster.equals(export.cluster)
+    model = download(page, "Model")
+    assert json.loads(model)["version"] == 1
+
+    page = visit("/results?tab=assign")
+    upload(page, "model.json", model)
+    expect(page.get_by_text("Using “model.json”: 3 clusters")).to_be_visible()
+    upload(page, "broken.json", model[:90])
+    expect(page.get_by_role("alert")).to_contain_text("damaged")
+    upload(page, "next.csv", customers.to_csv(index=False), uploader=1)
+    assert pd.read_csv(io.BytesIO(download(page, "Rows as CSV"))).cluster.equals(export.cluster)
+
+
+def test_a_bad_file_loses_nothing_and_a_new_file_starts_with_fresh_names(visit, customers):
+    page = with_file(visit, customers.to_csv(index=False))
+    enter(page, "Clusters (k)", 4)
+    open_page(page, "Results")
+    enter(page, "Name of cluster 1", "Students")
+    open_page(page, "Your data")
+    upload(page, "empty.csv", "a,b\n")
+    expect(page.get_by_role("alert")).to_contain_text("“empty.csv” could not be read")
+    open_page(page, "Results")
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Students")
+
+    open_page(page, "Your data")
+    upload(page, "tiny.csv", "a,b\n1.5,2\n3,4.5\n9,1\n")
+    expect(page.get_by_role("heading", name="tiny.csv")).to_be_visible()
+    open_page(page, "Results")
+    expect(page.get_by_role("alert")).to_contain_text("k = 4 is too many: the data has only 3 distinct rows")
+    enter(page, "Clusters (k)", 2)
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Cluster 1")
+
+
+def test_assumptions_and_roles_can_be_overridden(visit, customers):
+    customers.loc[40:48, "age"] = -999
+    page = with_file(visit, customers.to_csv(index=False))
+    expect(page.get_by_text("10 with filled")).to_be_visible()
+    page.get_by_text("Count -999 as missing").click()
+    expect(page.get_by_text("1 with filled")).to_be_visible()
+    page.get_by_text("Leave those rows unassigned").click()
+    expect(page.get_by_text("118 rows will be clustered")).to_be_visible()
+    choose(page, "Cluster on", "region")
+    page.keyboard.press("Escape")
+    open_page(page, "Watch")
+    expect(page.locator(".km-note")).to_contain_text("6 columns")
+
+
+def test_another_browser_with_the_same_link_sees_nothing_of_the_upload(visit, customers):
+    other = visit(with_file(visit, customers.to_csv(index=False)).url)
+    expect(other.get_by_text("Upload it again")).to_be_visible()
+    assert "income" not in other.content()
+
+
+def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers, tmp_path):
+    customers = customers.rename(columns={"income": MARKUP, "region": f"{MARKUP}!"}).replace("north", MARKUP)
+    page = with_file(visit, customers.drop(columns="age").to_csv(index=False), "<img src=x>**a**.csv")
+
+    def check(page):
+        page.wait_for_timeout(400)
+        assert (
+            page.locator("img[src$=x], img[src$='x.png'], .katex, svg a, svg tspan[style*=bold]").count() == 0
+        )
+
+    for title in ("Your data", "Watch", "Choose k", "Compare", "Results"):
+        open_page(page, title)
+        check(page)
+    expect(page.locator(".xtitle")).to_contain_text("![x](http://127.0.0.1:1/x.png) <img src")
+    enter(page, "Name of cluster 1", "<b>%{x}</b> $a$")
+    for tab in ("Profiles", "Rows", "Classes", "Download"):
+        open_tab(page, tab)
+        check(page)
+    (tmp_path / "report.html").write_bytes(download(page, "Report"))
+    report = visit((tmp_path / "report.html").as_uri(), offline=True)
+    expect(report.locator(".xtick", has_text="1. <b>%{x}</b> $a$")).to_be_visible()
+    expect(report.locator("li").first).to_contain_text(MARKUP)
+    check(report)

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+import time
+import tomllib
+import zipfile
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.driving import ROOT, STREAMLIT, open_page, serve, upload
+
+WATCHFUL_APP = """
+import gc
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
+import streamlit as st
+from app import main
+from kmeans.data.reading import Table
+from kmeans.ui import server
+
+def count_tables(request):
+    return PlainTextResponse(str(sum(type(thing) is Table for thing in gc.get_objects())))
+
+server.SWEEP_SECONDS = 0.5
+app = st.App(main, routes=[*server.routes(), Route("/tables", count_tables)], lifespan=server.lifespan)
+"""
+
+
+def test_a_deep_link_works_as_a_fresh_servers_first_visit_under_a_prefix(visit):
+    with serve((*STREAMLIT, "app.py"), "--server.baseUrlPath=class/lab") as (url, _):
+        page = visit(f"{url}/class/lab/results?data=moons&k=4")
+        expect(page.get_by_label("Name of cluster")).to_have_count(4)
+        open_page(page, "Watch")
+        expect(page.locator("[data-center]")).to_have_count(4)
+
+
+def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    assert "kmeans-lab = kmeans.launcher:main" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
+    config = tomllib.loads((tmp_path / "site/kmeans/_app/.streamlit/config.toml").read_text())
+    assert (config["server"]["address"], config["browser"]["gatherUsageStats"]) == ("127.0.0.1", False)
+    command = [sys.executable, "-c", "from kmeans.launcher import main; main()"]
+    with serve(command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}) as (url, _):
+        expect(visit(f"{url}/by-hand").locator("[data-center]")).to_have_count(3)
+
+
+def test_a_closed_tabs_upload_is_freed(visit, customers, tmp_path):
+    (tmp_path / "watchful.py").write_text(WATCHFUL_APP)
+    command = (*STREAMLIT, tmp_path / "watchful.py")
+    with serve(command, "--server.disconnectedSessionTTL=4", env={"PYTHONPATH": str(ROOT)}) as (url, _):
+        page = visit(f"{url}/data")
+        upload(page, "customers.csv", customers.to_csv(index=False))
+        expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
+        open_page(page, "Results")
+        page.get_by_role("tab", name="Download").click()
+        expect(page.get_by_role("button", name="Report")).to_be_visible()
+        ask = page.context.request
+        assert ask.get(f"{url}/tables").text() != "0"
+        page.close()
+        deadline = time.monotonic() + 30
+        while ask.get(f"{url}/tables").text() != "0":
+            assert time.monotonic() < deadline
+            time.sleep(0.5)
+
+
+def test_long_work_shows_progress_and_gives_way_to_another_page(visit):
+    noise = pd.DataFrame(np.random.default_rng(0).random((60_000, 30))).add_prefix("c")
+    page = visit("/data?k_max=60")
+    upload(page, "noise.csv", noise.round(3).to_csv(index=False))
+    expect(page.get_by_role("heading", name="noise.csv")).to_be_visible()
+    page.get_by_role("link", name="Choose k").click()
+    expect(page.locator(".st-key-progress").get_by_role("progressbar")).to_be_visible()
+    open_page(page, "By hand")
+    expect(page.locator("[data-center]")).to_have_count(3)
+    expect(page.locator(".st-key-progress").get_by_role("progressbar")).to_have_count(0)

@@ -1,0 +1,102 @@
+"""Starting the app on loopback and driving it in a browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
+DRAWN = """() => [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
+  .every((host) => host.closest('.st-key-preload') || host.querySelector('.main-svg'))"""
+IDLE = "[data-test-script-state=notRunning] .st-key-menu"
+
+
+def find_browser():
+    names = [os.environ.get("KMEANS_BROWSER", "chromium"), "chromium-browser", "google-chrome", "chrome"]
+    names += ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=find_browser(), args=["--disable-background-networking"]
+    )
+
+
+@contextmanager
+def serve(command=(*STREAMLIT, "app.py"), *flags, cwd=ROOT, env=None, log=None):
+    """Yields the server's address and its process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    private = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    process = subprocess.Popen(
+        [*command, f"--server.port={port}", *private, *flags],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdout=subprocess.DEVNULL,
+        stderr=log,
+    )
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "The server did not start."
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def settle(page):
+    """Wait until the server has finished, and every chart is drawn."""
+    for _ in range(2):
+        page.wait_for_timeout(150)
+        page.wait_for_selector(IDLE)
+    page.wait_for_function(DRAWN)
+
+
+def open_page(page, title):
+    page.locator(".st-key-menu").get_by_role("link", name=title).click()
+    page.locator(".st-key-here").get_by_text(title).wait_for()
+    settle(page)
+
+
+def upload(page, name, content, uploader=0):
+    file = {
+        "name": name,
+        "mimeType": "text/csv",
+        "buffer": content.encode() if isinstance(content, str) else content,
+    }
+    page.locator("input[type=file]").nth(uploader).set_input_files(file)
+
+
+def enter(page, label, value):
+    field = page.get_by_label(label, exact=True)
+    field.fill(str(value))
+    field.press("Enter")
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return Path(started.value.path()).read_bytes()

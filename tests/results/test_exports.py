@@ -1,0 +1,75 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from kmeans.results.exports import clustered_csv, clustered_workbook
+from kmeans.results.profiles import describe
+
+NAMES = ["Young", "Middle", "Rich"]
+
+
+def csv_rows(clustering, names=NAMES, separator=","):
+    content = clustered_csv(clustering, names)
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=separator))
+
+
+def workbook(clustering, names=NAMES):
+    return openpyxl.load_workbook(io.BytesIO(clustered_workbook(clustering, describe(clustering), names)))
+
+
+def test_every_row_comes_back_as_written_with_its_flags(customers, cluster_file):
+    rows = csv_rows(cluster_file(customers))
+    assert [row[:5] for row in rows] == list(csv.reader(io.StringIO(customers.to_csv(index=False))))
+    assert rows[0][5:] == ["cluster", "name", "distance", "flags"]
+    assert rows[1][5:7] == ["3", "Rich"]
+    assert rows[26][8].startswith("filled: age")
+    assert rows[31][5:] == ["", "", "", "not assigned: missing values"]
+
+
+def test_the_pages_numbers_can_be_recomputed_from_the_export(customers, cluster_file):
+    clustering = cluster_file(customers)
+    export = pd.read_csv(io.BytesIO(clustered_csv(clustering, NAMES)))
+    np.testing.assert_allclose(
+        export.groupby("cluster")[["income", "balance", "age"]].mean(), describe(clustering).means
+    )
+    assert (export.distance**2).sum() == pytest.approx(clustering.inertia)
+
+
+def test_a_european_file_keeps_its_semicolons_and_commas(customers, cluster_file):
+    clustering = cluster_file(customers.to_csv(index=False, sep=";", decimal=","))
+    row = csv_rows(clustering, separator=";")[21]
+    assert row[2] == str(customers.balance[20]).replace(".", ",")
+    assert float(row[7].replace(",", ".")) == clustering.distances[20]
+    assert "." not in row[7]
+    assert workbook(clustering)["Rows"]["C22"].value == customers.balance[20] < 0
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "-A1"])
+def test_no_text_runs_as_a_formula(customers, cluster_file, text):
+    customers = customers.assign(note=text).rename(columns={"age": text})
+    clustering = cluster_file(customers)
+    head, first = csv_rows(clustering, [text] * 3)[:2]
+    assert (head[3], first[5], first[7]) == (f"'{text.strip()}", f"'{text}", f"'{text}")
+    book = workbook(clustering, [text] * 3)
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+    assert book["Rows"]["F2"].value == text
+
+
+def test_a_workbook_keeps_leading_zeros_numbers_and_currency_signs(customers, cluster_file):
+    book = workbook(
+        cluster_file(customers.assign(income=customers.income.map("${:,.0f}".format, na_action="ignore")))
+    )
+    identifier, income = book["Rows"]["A2"], book["Rows"]["B2"]
+    assert (identifier.value, income.value) == ("0001", customers.income[0])
+    assert "$" in income.number_format
+    assert [cell.value for cell in book["Clusters"][2]][:3] == ["1", "Young", 59]
+
+
+def test_a_users_own_cluster_column_is_kept(customers, cluster_file):
+    head = csv_rows(cluster_file(customers.rename(columns={"region": "Cluster"})))[0]
+    assert head[4:6] == ["Cluster", "k-means cluster"]

@@ -1,0 +1,72 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from kmeans.data.preparing import SCALINGS
+from kmeans.results.models import Model, load_model, surprises
+
+NAMES = ["Young", "Mitte ü", "غنی"]
+WITH_REGION = ["income", "balance", "age", "region"]
+
+
+def saved(clustering):
+    return Model.of(clustering, NAMES).to_json().encode()
+
+
+def assign(content, frame):
+    return load_model(content).assign(io.BytesIO(frame.to_csv(index=False).encode()), "next.csv")
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+@pytest.mark.parametrize("fill_gaps", [True, False])
+def test_a_saved_model_gives_the_original_labels_in_any_column_order(
+    customers, cluster_file, scaling, fill_gaps
+):
+    original = cluster_file(customers, 3, scaling, fill_gaps, WITH_REGION)
+    again = assign(saved(original), customers[customers.columns[::-1]])
+    assert np.array_equal(again.prepared.rows, original.prepared.rows)
+    assert np.array_equal(again.labels, original.labels)
+    assert np.array_equal(again.distances, original.distances)
+
+
+def test_format_version_1_opens_whole(customers):
+    content = (Path(__file__).parent / "model-v1.json").read_bytes()
+    assert list(load_model(content).names) == NAMES
+    assert assign(content, customers).sizes.tolist() == [59, 40, 20]
+    assert json.loads(load_model(content).to_json()) == json.loads(content)
+
+
+def test_new_categories_far_rows_and_missing_columns_are_reported(customers, cluster_file):
+    model, later = saved(cluster_file(customers, features=WITH_REGION)), customers.head(10).copy()
+    later.loc[2, "region"], later.loc[5, "income"] = "east", 900_000
+    new_category, far = surprises(assign(model, later))
+    assert new_category == "New categories in “region”, in 1 row: east."
+    assert far.endswith("6.")
+    with pytest.raises(ValueError, match="lacks “income” and “age”"):
+        assign(model, later.drop(columns=["age", "income"]))
+
+
+def test_a_missing_value_code_is_remembered_for_a_file_that_uses_it_once(customers, cluster_file):
+    customers.loc[40:48, "age"] = -999
+    assigned = assign(saved(cluster_file(customers)), customers.iloc[35:41])
+    assert assigned.prepared.gaps["age"].tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:200], "not JSON"),
+        (lambda text: "[]", "not a K-Means Lab model"),
+        (lambda text: text.replace('"version": 1', '"version": 7'), "version 7"),
+        (lambda text: text.replace('"spread"', '"spead"'), "no 'spread'"),
+        (lambda text: text.replace('"center": [', '"center": [1,'), "centres of 3 numbers"),
+        (lambda text: text.replace('"log_unit": 0.0', '"log_unit": NaN'), "nan is not a usable number"),
+        (lambda text: text.replace('"Young"', "5"), "5 stands where a name should"),
+    ],
+)
+def test_a_damaged_model_names_the_damage(customers, cluster_file, damage, message):
+    with pytest.raises(ValueError, match=message):
+        load_model(damage(saved(cluster_file(customers)).decode()).encode())

@@ -1,0 +1,53 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+# A part may import only from the lines below its own.
+LAYERS = [
+    {"ui", "estimator", "launcher"},
+    {"lessons"},
+    {"charts"},
+    {"results", "selection", "exercises"},
+    {"data"},
+    {"core", "wording"},
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+
+
+def modules():
+    paths = [path for path in (ROOT / "kmeans").rglob("*.py") if path != ROOT / "kmeans/__init__.py"]
+    return [(path.relative_to(ROOT).parts[1].removesuffix(".py"), path) for path in paths]
+
+
+def test_imports_run_one_way():
+    depth = {part: level for level, parts in enumerate(LAYERS) for part in parts} | {"trace": len(LAYERS)}
+    for part, path in modules():
+        for name in imports(path):
+            assert name[0] != "kmeans" or name[1] == part or depth[name[1]] > depth[part], (path, name)
+
+
+def test_only_the_interface_imports_streamlit():
+    assert {part for part, path in modules() for name in imports(path) if name[0] == "streamlit"} == {
+        "ui",
+        "launcher",
+    }
+
+
+def test_pages_use_only_the_interface():
+    used = {tuple(name[:2]) for path in (ROOT / "pages").glob("*.py") for name in imports(path)}
+    assert used <= {("kmeans", "ui"), ("streamlit",)}
+
+
+def test_the_library_loads_neither_streamlit_nor_scikit_learn():
+    program = "from kmeans import trace, choose_k, read_table; import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    assert {"numba"} == {"numba", "streamlit", "sklearn"} & set(loaded)

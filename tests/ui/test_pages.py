@@ -1,0 +1,139 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from kmeans.data.examples import EXAMPLES
+from kmeans.data.preparing import SCALINGS
+from kmeans.ui import own_data, settings, workspace
+
+VIEWS = [
+    *[(page, None) for page in ("watch", "your_data", "choose_k")],
+    *[("results", tab) for tab in ("clusters", "profiles", "rows", "classes", "download", "assign")],
+    *[("compare", tab) for tab in ("scikit-learn", "two-starts", "hundred", "plus-plus")],
+    ("learn", "code"),
+]
+FIXED_VIEWS = [
+    *[("learn", tab) for tab in ("idea", "algorithm", "stopping", "weaknesses")],
+    *[("by_hand", tab) for tab in ("worked", "homework", "sheets")],
+]
+FILES = {
+    "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
+    "three rows": "a,b\n1.5,2\n3,4.5\n9,1\n",
+    "duplicates": "a,b\n" + "1.5,2\n3,4.5\n7,7\n" * 10,
+    "an outlier": "a\n0\n1\n10\n11\n1e12\n",
+    "wide": pd.DataFrame(np.random.default_rng(0).normal(size=(25, 60))).add_prefix("c").to_csv(index=False),
+}
+
+
+def visit(page, tab=None, own=None, **query):
+    app = AppTest.from_file(Path(__file__).parent / "entry.py", default_timeout=120)
+    app.session_state.page = page
+    if own:
+        app.session_state[f"own-{query['data']}"] = own
+    app.query_params.update({name: str(value) for name, value in {**query, "tab": tab}.items() if value})
+    app.run()
+    assert not app.exception, (page, tab, query, app.exception[0].stack_trace)
+    return app
+
+
+def errors(app):
+    found = [re.search("km-error.*<p>(.*)</p>", element.proto.body) for element in app.get("html")]
+    return [match[1] for match in found if match]
+
+
+def random_settings(rng):
+    choices = {
+        "k": [1, 2, 3, 5, 12],
+        "seed": range(50),
+        "start": settings.STARTS,
+        "scale": SCALINGS,
+        "threshold": [0, 1, 50],
+        "rounds": [1, 3, 100],
+        "columns": ["0", "3_1", "0_1_2_3"],
+        "x": [1, 2, 50],
+        "y": [1, 3],
+        "groups": [1, 12],
+        "points": [20, 700],
+        "k_max": [2, 6],
+        "versus": ["same", "own"],
+        "picks": [1, 2, 50],
+        "language": ["sklearn", "matlab"],
+    }
+    return {name: rng.choice(list(options)) for name, options in choices.items() if rng.random() < 0.6}
+
+
+@pytest.mark.parametrize(
+    ("seed", "name"), list(enumerate([*EXAMPLES, *FILES, "customers", "categories", "drawn"]))
+)
+def test_every_page_works_on_every_dataset_with_random_settings(seed, name, customers):
+    rng, source, own = np.random.default_rng(seed), name, None
+    if name == "drawn":
+        own = own_data.drawn(rng.random((40, 2)) * 10)
+    elif name not in EXAMPLES:
+        source, own = (
+            "upload",
+            own_data.read("file.csv", FILES.get(name, customers.to_csv(index=False)).encode()),
+        )
+        if name == "categories":
+            own = own_data.with_columns(own, features=["region"])
+    for page, tab in VIEWS:
+        query = random_settings(rng)
+        messages = errors(visit(page, tab, own, data=source, **query))
+        assert all(re.match(r"k = \d+ is too many", message) for message in messages), (
+            page,
+            tab,
+            query,
+            messages,
+        )
+        assert own or not messages
+
+
+@pytest.mark.parametrize(("page", "tab"), VIEWS + FIXED_VIEWS)
+def test_bad_values_in_a_link_fall_back_to_the_defaults(page, tab):
+    for bad in ("-1", "1e999", "99999999999", "nan", "<b>", "1_2~3"):
+        app = visit(page, tab, **dict.fromkeys(set(settings.SETTINGS) - {"tab"}, bad))
+        assert not errors(app)
+        assert page == "by_hand" or app.number_input(key="k").value == 3
+
+
+def test_changing_k_or_the_seed_moves_on_from_the_textbook_start_and_keeps_the_data():
+    app = visit("watch")
+    assert app.selectbox(key="start").value == "textbook"
+    app.number_input(key="seed").set_value(4).run()
+    assert app.selectbox(key="start").value == "random"
+    app.selectbox(key="start").set_value("textbook").run()
+    assert (app.number_input(key="seed").value, app.selectbox(key="start").value) == (0, "textbook")
+
+
+def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points():
+    own = own_data.read("file.csv", b"x\n1\n1\n1\n5\n5\n")
+    for page in ("watch", "results", "compare"):
+        assert errors(visit(page, own=own, data="upload")) == [
+            "k = 3 is too many: the data has only 2 distinct rows."
+        ]
+    assert "Draw some" in errors(visit("results", data="drawn"))[0]
+    assert not errors(visit("watch", data="drawn"))
+
+
+def test_a_control_that_changes_neither_data_nor_fit_computes_neither(customers, monkeypatch):
+    app = visit(
+        "results", own=own_data.read("file.csv", customers.to_csv(index=False).encode()), data="upload"
+    )
+    for name in ("prepare", "best_clustering"):
+        monkeypatch.setattr(workspace, name, None)
+    app.text_input(key="name-0").set_value("Students").run()
+    app.selectbox(key="x").set_value(1).run()
+    assert not app.exception
+    assert app.text_input(key="name-0").value == "Students"
+
+
+def test_nothing_from_an_upload_enters_the_shared_cache(customers):
+    own, before = own_data.read("file.csv", customers.to_csv(index=False).encode()), workspace.SHARED.n_bytes
+    for page, tab in VIEWS:
+        visit(page, tab, own, data="upload")
+    assert workspace.SHARED.n_bytes == before
+    assert own.results.n_bytes > 0
