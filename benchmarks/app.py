@@ -51,7 +51,7 @@ SIZES = [
 
 def new_page(browser):
     page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(90_000)
     return page
 
 
@@ -95,7 +95,9 @@ def redraw(browser):
 
 def upload_file(page, path):
     page.locator("input[type=file]").set_input_files(path)
-    page.get_by_role("heading", name=path.name).wait_for()
+    page.wait_for_function(
+        "name => document.querySelector('.km-heading')?.textContent.startsWith(name)", arg=path.name
+    )
 
 
 def warmed_page(browser, url):
@@ -114,8 +116,7 @@ def million(browser):
     def upload_to_results(page, path):
         upload_file(page, path)
         page.get_by_role("link", name="Results").click()
-        page.get_by_label("Name of cluster 6").wait_for()
-        page.wait_for_function(f"document.querySelectorAll('{POINT}').length >= 5000")
+        page.wait_for_function(f"document.querySelector('.km-badge') && document.querySelector('{POINT}')")
 
     print_head("Upload to Results, 1,000,000×10, k = 6", "File", "Ours", "Script", "Peak memory above idle")
     for seed in (1, 2, 3):

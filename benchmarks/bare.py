@@ -6,4 +6,8 @@ import streamlit as st
 
 k = st.sidebar.number_input("Clusters (k)", 1, 100, 3)
 x, y = np.random.default_rng(0).normal(size=(2, int(st.query_params.get("points", 90))))
-st.plotly_chart(go.Figure(go.Scatter(x=x, y=y, mode="markers", marker_color=np.arange(len(x)) % k)))
+st.plotly_chart(
+    go.Figure(
+        go.Scatter(x=x, y=y, mode="markers", marker_color=np.random.default_rng(k).integers(k, size=len(x)))
+    )
+)

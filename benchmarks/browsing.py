@@ -35,7 +35,7 @@ STOPPED = """() => watch.ended > watch.began && performance.now() - watch.ended 
 def redraw_seconds(page, act):
     page.evaluate(STOPWATCH)
     act()
-    return page.wait_for_function(STOPPED, polling=200, timeout=300_000).json_value()
+    return page.wait_for_function(STOPPED, polling=200, timeout=90_000).json_value()
 
 
 def change_number(page, label, value):

@@ -68,7 +68,7 @@ def settle(page):
 
 def open_page(page, title):
     page.locator(".st-key-menu").get_by_role("link", name=title).click()
-    page.locator(".st-key-here").get_by_text(title).wait_for()
+    page.wait_for_function("title => document.title.startsWith(title)", arg=title)
     settle(page)
 
 

@@ -1,23 +1,29 @@
 """Charts for choosing k and for comparing starts. A point's `customdata` is what a click on it reports."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, color, figure, titled
 
+SCORES = {
+    "silhouette": "<b>Silhouette</b> · higher is better parted",
+    "calinski_harabasz": "<b>Calinski-Harabasz</b> · higher is tighter",
+    "gap": "<b>Gap statistic</b> · higher is less like noise",
+}
 
-def score_curve(
-    scores: pd.Series, chosen: int, suggested: int, errors: pd.Series | None = None, lead: bool = False
-) -> Figure:
-    """One score against k. The chosen k is filled in and the suggested one has a line."""
+
+def _curve(scores: pd.Series, chosen: int, size: float) -> dict[str, Any]:
+    """One score against k, with the chosen k picked out."""
     ks = scores.index.to_numpy()
-    size = (12 if lead else 8) * (1 if len(ks) <= 20 else 0.6)
-    curve = {
+    size *= 1 if len(ks) <= 20 else 0.6
+    return {
         "x": ks,
         "y": scores.to_numpy(),
         "customdata": ks,
         "mode": "lines+markers",
-        "line": {"color": ACCENT, "width": 3 if lead else 2},
+        "line": {"color": ACCENT, "width": size / 4},
         "marker": {
             "size": np.where(ks == chosen, 1.7 * size, size),
             "color": [COLORS[1] if k == chosen else ACCENT for k in ks],
@@ -26,31 +32,66 @@ def score_curve(
         },
         "hovertemplate": "k = %{x}: %{y:,.4~r}<extra></extra>",
     }
-    if errors is not None:
-        curve["error_y"] = {"array": errors.to_numpy(), "color": GREY}
-    line = {
+
+
+def _k_axis(scores: pd.DataFrame) -> dict[str, Any]:
+    return {"dtick": 1 if len(scores) <= 15 else 5, "range": [0.5, len(scores) + 0.5], "showgrid": False}
+
+
+def _upright(x: float, yref: str = "paper") -> dict[str, Any]:
+    return {
         "type": "line",
-        "x0": suggested,
-        "x1": suggested,
+        "x0": x,
+        "x1": x,
         "y0": 0,
         "y1": 1,
-        "yref": "paper",
-        "layer": "below",
+        "yref": yref,
+        "line": {"color": GREY, "dash": "dot"},
     }
-    line["line"] = {"color": GREY, "dash": "dot"}
-    x = {"dtick": 1 if len(ks) <= 15 else 5, "range": [0.5, len(ks) + 0.5], "showgrid": False}
-    if not lead:
-        return figure([curve], xaxis=x, yaxis={"nticks": 4}, shapes=[line], hovermode="x", font={"size": 13})
+
+
+def elbow(scores: pd.DataFrame, chosen: int, suggested: int) -> Figure:
+    side = "left" if suggested < 0.8 * len(scores) else "right"
     label = {
         "x": suggested,
         "y": 1,
         "yref": "paper",
-        "text": " suggested",
+        "text": " suggested ",
         "showarrow": False,
-        "xanchor": "left",
+        "xanchor": side,
     }
-    axes = {"xaxis": titled("k", **x), "yaxis": titled("Inertia", rangemode="tozero")}
-    return figure([curve], **axes, shapes=[line], annotations=[label], hovermode="x")
+    return figure(
+        [_curve(scores["inertia"], chosen, 12)],
+        xaxis=titled("k", **_k_axis(scores)),
+        yaxis=titled("Inertia", rangemode="tozero"),
+        shapes=[_upright(suggested)],
+        annotations=[label],
+        hovermode="x",
+    )
+
+
+def other_scores(scores: pd.DataFrame, chosen: int, suggested: int) -> Figure:
+    """Three curves over one k axis."""
+    traces, axes, titles, lines = [], {}, [], []
+    for row, (name, title) in enumerate(SCORES.items()):
+        suffix, top = str(row + 1) if row else "", 0.995 - 0.347 * row
+        traces.append({**_curve(scores[name], chosen, 8), "yaxis": f"y{suffix}"})
+        axes[f"yaxis{suffix}"] = {
+            "domain": [top - 0.3, top - 0.055],
+            "nticks": 4,
+            "tickformat": "~s" if row == 1 else "",
+        }
+        at = {"x": 0, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
+        titles.append({**at, "text": title, "xshift": -44, "showarrow": False, "font": {"size": 16}})
+        lines.append(_upright(suggested, f"y{suffix} domain"))
+    traces[-1]["error_y"] = {"array": scores["gap_error"].to_numpy(), "color": GREY}
+    layout = {
+        "annotations": titles,
+        "shapes": lines,
+        "font": {"size": 14},
+        "margin": {"l": 46, "t": 0, "b": 52},
+    }
+    return figure(traces, xaxis=titled("k", anchor="y3", **_k_axis(scores)), hovermode="x", **axes, **layout)
 
 
 def silhouette_plot(values: np.ndarray, labels: np.ndarray) -> Figure:
@@ -71,10 +112,9 @@ def silhouette_plot(values: np.ndarray, labels: np.ndarray) -> Figure:
         )
         middles.append(top + len(ordered) / 2)
         top += len(ordered) + 0.02 * len(values)
-    mean = {"type": "line", "x0": values.mean(), "x1": values.mean(), "y0": 0, "y1": 1, "yref": "paper"}
     y = titled("Cluster", tickvals=middles, ticktext=clusters + 1, autorange="reversed", showgrid=False)
     x = titled("Silhouette", range=[min(0, values.min()), 1])
-    return figure(traces, xaxis=x, yaxis=y, shapes=[{**mean, "line": {"color": GREY, "dash": "dot"}}])
+    return figure(traces, xaxis=x, yaxis=y, shapes=[_upright(values.mean())])
 
 
 def stability_bars(stability: np.ndarray) -> Figure:
@@ -110,7 +150,6 @@ def starts_strip(inertias: dict[str, np.ndarray], titles: dict[str, str], best: 
             }
         )
         ticks.append(f"<b>{titles[start]}</b><br>{np.sum(values <= best * (1 + 1e-6))} reach the best")
-    mark = {"type": "line", "x0": best, "x1": best, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     label = {"x": best, "y": 1, "yref": "paper", "text": "the search's answer", "showarrow": False}
     worst = max(values.max() for values in inertias.values())
     room = max(0.06 * (worst - best), 0.005 * best) or 1
@@ -123,7 +162,7 @@ def starts_strip(inertias: dict[str, np.ndarray], titles: dict[str, str], best: 
             "autorange": "reversed",
             "showgrid": False,
         },
-        shapes=[{**mark, "line": {"color": GREY, "dash": "dot"}}],
+        shapes=[_upright(best)],
         annotations=[{**label, "xanchor": "left", "yanchor": "bottom"}],
         margin={"t": 30},
     )

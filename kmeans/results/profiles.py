@@ -58,19 +58,18 @@ def describe(clustering: Clustering) -> Profile:
         return np.append(means, [values.mean(), values.std()] if len(values) else [np.nan, np.nan])
 
     columns = np.reshape(in_parallel(summarise, [(name,) for name in names]), (len(names), clustering.k + 2))
-    means, overall = pd.DataFrame(columns[:, :-2].T, columns=names), pd.Series(columns[:, -2], names)
-    contrast = ((means - overall) / np.where(columns[:, -1] > 0, columns[:, -1], np.inf)).fillna(0.0)
+    means, overall, deviation = columns[:, :-2].T, columns[:, -2], columns[:, -1]
+    contrast = np.nan_to_num((means - overall) / np.where(deviation > 0, deviation, np.inf))
     tables = {name: clustering.cross_table(name) for name in class_columns(clustering)}
     sentences = []
     for cluster, size in enumerate(sizes):
-        traits = _numeric_traits(means.iloc[cluster], overall, contrast.iloc[cluster]) + _class_trait(
-            tables, cluster
-        )
-        told = "; ".join(traits) or "close to the overall average"
+        traits = _numeric_traits(names, means[cluster], overall, contrast[cluster])
+        told = "; ".join(traits + _class_trait(tables, cluster)) or "close to the overall average"
         sentences.append(
             f"{counted(size, 'row')}, {share(size / sizes.sum())}: {told}." if size else "No rows."
         )
-    return Profile(sizes, means, overall, contrast, tuple(sentences))
+    means_table, contrast_table = (pd.DataFrame(values, columns=names) for values in (means, contrast))
+    return Profile(sizes, means_table, pd.Series(overall, names), contrast_table, tuple(sentences))
 
 
 def class_columns(clustering: Clustering) -> list[str]:
@@ -79,14 +78,16 @@ def class_columns(clustering: Clustering) -> list[str]:
     return [name for name in names if 0 < dataset.frame[name].nunique() <= MAX_CLASSES]
 
 
-def _numeric_traits(means: pd.Series, overall: pd.Series, contrast: pd.Series) -> list[str]:
+def _numeric_traits(
+    names: list[str], means: np.ndarray, overall: np.ndarray, contrast: np.ndarray
+) -> list[str]:
     traits: list[str] = []
-    for name in contrast.abs().nlargest(3).index:
-        if abs(contrast[name]) >= NOTABLE:
-            own, usual = apart(means[name], overall[name], 3)
-            usual = "0" if abs(overall[name]) < 1e-9 * abs(means[name]) else usual  # the mean of centred data
-            level = "high" if contrast[name] > 0 else "low"
-            traits.append(f"{level} {isolated(name)}, {own} against {usual}{'' if traits else ' overall'}")
+    for column in np.argsort(-np.abs(contrast), kind="stable")[:3]:
+        if abs(contrast[column]) >= NOTABLE:
+            centred = abs(overall[column]) < 1e-9 * abs(means[column])  # zero but for rounding
+            own, usual = apart(means[column], 0.0 if centred else overall[column], 3)
+            level = f"{'high' if contrast[column] > 0 else 'low'} {isolated(names[column])}"
+            traits.append(f"{level}, {own} against {usual}{'' if traits else ' overall'}")
     return traits
 
 

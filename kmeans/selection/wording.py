@@ -46,9 +46,10 @@ def score_notes(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valle
         return [f"{'To split the rows anyway, try' if k == 1 else 'The runner-up is'} k = {runner_up}."]
     if k == 1:
         notes = [
-            f"You can still cut the data into segments, and k = {runner_up} is the best for that. "
+            f"You can still cut the data into segments, and k = {runner_up} scores best for that. "
             "Their borders are a convenience, not a finding.",
             "The silhouette and Calinski-Harabasz start at k = 2, so they peak even with no clusters.",
+            "Long or curved groups escape k-means, and so this test: look at the picture too.",
         ]
         if valleys[2].n_groups == 1:
             notes.append("A few outliers take a cluster to themselves. Check them, or leave them out.")

@@ -15,11 +15,6 @@ from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
 
 _CONFIDENCE = {"clear": "confident", "likely": "fairly confident", "weak": "not confident"}
-_SCORES = {
-    "silhouette": ("Silhouette", "Higher means better parted."),
-    "calinski_harabasz": ("Calinski-Harabasz", "Higher means tighter."),
-    "gap": ("Gap statistic", "Higher means less like noise."),
-}
 
 
 def sweep(work: Workspace) -> Choice:
@@ -39,35 +34,32 @@ def verdict(work: Workspace, choice: Choice) -> None:
         if offer and offer != work.k:
             label = f"Use k = {offer}" if choice.k > 1 else f"Split into {offer} segments anyway"
             st.button(label, on_click=_choose, args=(offer,), type="primary" if choice.k > 1 else "secondary")
-    say(" ".join([choice.reason, *choice.notes]))
+    reason = choice.reason.removeprefix(f"k = {choice.k}: ")
+    say(" ".join([reason[0].upper() + reason[1:], *choice.notes]))
 
 
 def score_curves(work: Workspace, choice: Choice) -> None:
-    scores, (left, right) = choice.scores, st.columns([3, 2], gap="medium")
-    with left, st.container(gap="xxsmall"):
-        st.markdown("**Elbow** · Look for where the fall levels off. Click a k to use it.")
-        elbow = curves.score_curve(scores["inertia"], work.k, choice.k, lead=True)
-        components.chart("elbow", elbow, "Inertia for each k", 455, _choose)
-    with right, st.container(gap="xxsmall"):
-        for name, (title, how) in _SCORES.items():
-            st.html(f"<b>{title}</b> <span class='km-quiet'>{how}</span>")
-            curve = curves.score_curve(
-                scores[name], work.k, choice.k, scores["gap_error"] if name == "gap" else None
-            )
-            components.chart(name, curve, f"{title} for each k", 130, _choose)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.markdown("**Elbow** · look for where the fall levels off. Click a k to use it.")
+        elbow = curves.elbow(choice.scores, work.k, choice.k)
+        components.chart("elbow", elbow, "Inertia for each k", 440, _choose)
+    with right:
+        others = curves.other_scores(choice.scores, work.k, choice.k)
+        components.chart("scores", others, "Silhouette, Calinski-Harabasz and gap for each k", 482, _choose)
 
 
 def neighbours(work: Workspace, choice: Choice) -> None:
     plane, best = work.plane(), work.clustering()
     drawn = as_points(work.prepared.X[plane.rows])
-    columns = st.columns(3)
+    columns = st.columns(3, border=True)
     first = max(1, min(work.k - 1, len(choice.scores) - 2))
     for place, k in enumerate(range(first, len(choice.scores) + 1)[:3]):
         centers = best.centers
         if k != work.k:  # coloured to match the chosen k
             labels = nearest_centers(drawn, choice.centers[k])
             centers = choice.centers[k][np.argsort(match_groups(labels, best.labels[plane.rows], k))]
-        with columns[place].container(border=True, gap=None):
+        with columns[place]:
             st.markdown(f"**k = {k}**" + (" · chosen" if k == work.k else ""))
             picture = scatter.clusters(plane, nearest_centers(drawn, centers), centers, small=True)
             components.chart(f"neighbour-{place}", picture, f"The clusters at k = {k}", 210)

@@ -41,11 +41,11 @@ def against_scikit_learn(work: Workspace) -> None:
     say(comparison.verdict, tone="info")
     outcomes = {"K-Means Lab": comparison.ours, "scikit-learn": comparison.theirs}
     for column, (title, outcome) in zip(st.columns(2, gap="medium"), outcomes.items(), strict=True):
-        with column, st.container(gap="xsmall"):
+        with column:
             effort = f"{counted(outcome.rounds, 'round')} · {1000 * outcome.seconds:,.1f} ms"
             st.markdown(f"**{title}** · inertia {number(outcome.inertia, 8)} · {effort}")
             picture = scatter.clusters(plane, outcome.labels[plane.rows], outcome.centers)
-            components.chart(f"versus-{title}", picture, f"{title}'s clusters", 330)
+            components.chart(f"versus-{title}", picture, f"{title}'s clusters", 310)
             centers = (
                 pd.DataFrame(work.original_units(outcome.centers))
                 .iloc[:, :20]

@@ -8,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from kmeans.charts.frames import Show
 from kmeans.charts.style import Figure, to_json
 from kmeans.ui.server import asset_urls
 
@@ -37,7 +36,7 @@ def preload() -> None:
     _mount("preload", None, None, None)
 
 
-def player(key: str, show: Show, on_message: Listener = None) -> None:
+def player(key: str, show: dict[str, Any], on_message: Listener = None) -> None:
     _mount(key, "Player", show, on_message)
 
 

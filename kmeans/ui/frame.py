@@ -11,27 +11,30 @@ from kmeans.ui.text import say
 
 
 @cache
-def _styles() -> str:
-    return f"<style>{stylesheet('player')}{(Path(__file__).parent / 'app.css').read_text('utf-8')}</style>"
+def _styles(current: int) -> str:
+    ours = stylesheet("player") + (Path(__file__).parent / "app.css").read_text("utf-8")
+    return (
+        f"<style>{ours}.st-key-menu > :nth-child({current + 1}) a {{ background: var(--km-here); }}</style>"
+    )
 
 
 def show(pages: list[st.Page]) -> None:
     page = st.navigation(pages, position="hidden")
     st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
-    st.html(_styles())
+    st.html(_styles(pages.index(page)))
     components.preload()
     server.note_session()
     st.session_state.watch_page = pages[0]  # for other pages' links
 
+    server.wait_until_warm()
     from kmeans.ui import settings  # brings in the engine, so only now that the browser has work to do
 
-    # Streamlit's own menu would drop the settings from the URL.
+    query = settings.link(tab=None)  # Streamlit's own menu would drop the settings from the URL
     with st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall"):
         for other in pages:
-            with st.container(key="here" if other is page else None, width="content"):
-                st.page_link(other, query_params=settings.link(tab=None))
+            st.page_link(other, query_params=query)
+        progress.reserve_corner()
     st.sidebar.html("<h1 class='km-brand'>K-Means Lab</h1>")
-    progress.reserve_corner()
     try:
         page.run()
     except ValueError as error:  # how every layer below refuses bad input, in words meant for the user

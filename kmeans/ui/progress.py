@@ -32,7 +32,7 @@ def working(text: str) -> Iterator[Tick]:
 
     _run.busy, _run.tick = True, tick
     try:
-        with corner, st.spinner(text, show_time=True):
+        with corner, st.spinner(text):
             yield tick
     finally:
         _run.busy = False

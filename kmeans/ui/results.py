@@ -27,33 +27,30 @@ def profile(work: Workspace) -> Profile:
 def overview(work: Workspace) -> None:
     clustering, described, names = work.clustering(), profile(work), work.names
     left, right = st.columns([3, 2], gap="medium")
-    with left, st.container(gap="xsmall"):
+    with left:
         solid = len(work.axis_names) > 2 and st.session_state.get("solid", False)
         plane = work.plane(3 if solid else 2)
         rows = work.prepared.rows[plane.rows] + 1
         picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, names, rows)
-        components.chart(f"scatter-{solid}", picture, "The rows by cluster", 510)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        components.chart(f"scatter-{solid}", picture, "The rows by cluster", 520)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             unassigned = len(work.dataset.frame) - len(clustering.labels)
             left_out = f" {counted(unassigned, 'row')} with gaps left unassigned." if unassigned else ""
             inertia = work.remember(("inertia", work.k), lambda _: clustering.inertia)
             say(f"Inertia {number(inertia)}.{left_out} {plane.note}", tone="quiet")
             if len(work.axis_names) > 2:
                 st.toggle("3-D", key="solid")
-    with right, st.container(height=570 if work.k > 4 else "content", border=False):
+    with right.container(key="clusters", height=570 if work.k > 4 else "content", border=False, gap="xsmall"):
         for cluster, sentence in enumerate(described.sentences):
-            with st.container(gap="xsmall"):
-                _name(work, cluster, names[cluster])
-                width = described.sizes[cluster] / described.sizes.sum()
-                bar = f"<div class='km-size' style='width:{width:.1%};background:{color(cluster)}'></div>"
-                st.html(f"{bar}<div class='km-say'><p>{escape(sentence)}</p></div>")
-
-
-def _name(work: Workspace, cluster: int, name: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        st.html(f"<div class='km-badge' style='background:{color(cluster)}'>{cluster + 1}</div>", width=32)
-        options = controls.mirror(f"name-{cluster}", name, partial(work.rename, cluster))
-        st.text_input(f"Name of cluster {cluster + 1}", max_chars=80, label_visibility="collapsed", **options)
+            options = controls.mirror(f"name-{cluster}", names[cluster], partial(work.rename, cluster))
+            st.text_input(
+                f"Name of cluster {cluster + 1}", max_chars=80, label_visibility="collapsed", **options
+            )
+            fill, width = f"background:{color(cluster)}", described.sizes[cluster] / described.sizes.sum()
+            st.html(
+                f"<div class='km-cluster km-say'><div class='km-badge' style='{fill}'>{cluster + 1}</div>"
+                f"<div class='km-size' style='width:{width:.1%};{fill}'></div><p>{escape(sentence)}</p></div>"
+            )
 
 
 def profile_view(work: Workspace) -> None:

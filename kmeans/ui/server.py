@@ -6,6 +6,7 @@ import gzip
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 from threading import Thread
 from time import monotonic
 from typing import Any
@@ -13,6 +14,7 @@ from zlib import crc32
 
 import plotly
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -56,7 +58,8 @@ def _script_route(path: str, source: Callable[[], str]) -> Route:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    Thread(target=_warm_up, daemon=True).start()
+    MultiPartParser.spool_max_size = 2**40  # by default, an upload over 1 MB passes through the disk
+    _warming.start()
     sweeper = asyncio.create_task(_free_closed_sessions())
     yield
     sweeper.cancel()
@@ -64,9 +67,24 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the engine while the browser is still loading Streamlit."""
-    from kmeans import trace
+    gc.disable()  # nothing that is imported becomes garbage, so looking for it is wasted
+    try:
+        import_module("kmeans").trace([0, 1], 1, [[0]])
+        for module in ("kmeans.ui.watch", "kmeans.ui.sidebar", "scipy.spatial"):
+            import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
-    trace([0, 1], 1, [[0]])
+
+_warming = Thread(target=_warm_up, daemon=True)
+
+
+def wait_until_warm() -> None:
+    """Two threads that import one package at once can each see half of it."""
+    if _warming.is_alive():
+        with st.spinner("Starting the engine…"):
+            _warming.join()
 
 
 def note_session() -> None:

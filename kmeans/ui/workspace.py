@@ -1,6 +1,7 @@
 """The current dataset, k and start, and everything that follows from them, computed once."""
 
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -61,12 +62,7 @@ class Workspace:
     def remember(self, key: tuple, compute: Callable[[Tick], T], doing: str = "Working…") -> T:
         """The result of `compute`, for the prepared data and whatever else `key` names."""
         held = (self.dataset.frame, self.dataset.table, self.prepared) if self.own else ()
-
-        def work() -> T:
-            with working(doing) as tick:
-                return compute(tick)
-
-        return self._results.get((self.key, key), work, held)
+        return _recall(self._results, (self.key, key), compute, doing, held)
 
     def remembers(self, key: tuple) -> bool:
         return (self.key, key) in self._results
@@ -77,17 +73,17 @@ class Workspace:
 
     @cached_property
     def prepared(self) -> Prepared:
-        def compute() -> Prepared:
-            frame, fill_gaps = self.dataset.frame, self.own.fill_gaps if self.own else True
-            if frame.empty:
-                raise ValueError("There are no points yet. Draw some on the Watch page.")
-            with working("Preparing the columns…"):
-                recipe = learn_recipe(
-                    frame, self.dataset.features, self.dataset.categories, self.scaling, fill_gaps
-                )
-                return prepare(frame, recipe)
+        dataset, fill_gaps = self.dataset, self.own.fill_gaps if self.own else True
+        if dataset.frame.empty:
+            raise ValueError("There are no points yet. Draw some on the Watch page.")
 
-        return (self.own.matrices if self.own else SHARED).get(self.key, compute)
+        def compute(_: Tick) -> Prepared:
+            recipe = learn_recipe(
+                dataset.frame, dataset.features, dataset.categories, self.scaling, fill_gaps
+            )
+            return prepare(dataset.frame, recipe)
+
+        return _recall(self.own.matrices if self.own else SHARED, self.key, compute, "Preparing the columns…")
 
     @cached_property
     def axis_names(self) -> list[str]:
@@ -177,6 +173,12 @@ class Workspace:
 
     def original_units(self, centers: np.ndarray) -> dict[str, np.ndarray]:
         return {axis.name: axis.unscale(centers[:, i]) for i, axis in enumerate(self.prepared.recipe.axes)}
+
+
+def _recall(cache: Cache, key: Hashable, compute: Callable[[Tick], T], doing: str, held: tuple = ()) -> T:
+    # A result is stored before the spinner ends, which is a moment when Streamlit may stop the run.
+    with nullcontext(lambda *_: None) if key in cache else working(doing) as tick:
+        return cache.get(key, lambda: compute(tick), held)
 
 
 def _chosen_columns(dataset: Dataset, n_at_first: int | None) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
 def test_clicking_a_k_chooses_it_for_the_whole_app(visit):
     page = visit("/choose-k")
     expect(page.get_by_role("heading", name="Suggested: k = 3")).to_be_visible()
-    for curve, k in (("elbow", 5), ("gap", 2)):
+    for curve, k in (("elbow", 5), ("scores", 2)):
         click_point(page, page.locator(f".st-key-{curve} .point").nth(k - 1))
         expect(page.get_by_label("Clusters (k)")).to_have_value(str(k))
     open_page(page, "Results")

@@ -18,7 +18,8 @@ export function drawFigure(Plotly, element, { data, layout }, config = {}) {
     font: { color, family: fontFamily, size: element.clientWidth < 420 ? 13 : 16, ...layout.font },
     margin: { l: 8, r: 8, t: 8, b: 8, ...layout.margin },
   };
-  for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
+  const more = Object.keys(layout).filter((name) => name.startsWith("yaxis"));
+  for (const name of layout.scene ? [] : new Set(["xaxis", "yaxis", ...more])) {
     const own = themed[name] ?? {};
     themed[name] = { ...axis, exponentformat: "power", minexponent: 7, separatethousands: true, ...own };
     if (own.title) themed[name].title = { standoff: 8, ...own.title };

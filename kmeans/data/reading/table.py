@@ -2,6 +2,8 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
@@ -108,6 +110,15 @@ def _read_body(data: bytes, options: ReadOptions) -> tuple[Source, _Body]:
     return source, _scan(source)
 
 
+def _ahead(blocks: Iterator[tuple[pa.RecordBatch, int]]) -> Iterator[tuple[pa.RecordBatch, int]]:
+    """Split the next block on another core while this one is turned into numbers."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, None)
+        while block := coming.result():
+            coming = pool.submit(next, blocks, None)
+            yield block
+
+
 def _scan(source: Source) -> _Body:
     grid = source.grid
     # At least the number of rows, however the lines end. Room that is never filled takes no memory.
@@ -115,7 +126,7 @@ def _scan(source: Source) -> _Body:
     scans = [ColumnScan(min(capacity, len(grid.data) // grid.width + 1)) for _ in range(grid.width)]
     n_rows = n_empty = 0
     last: list[pa.RecordBatch] = []
-    for block, empty in grid.blocks():
+    for block, empty in _ahead(grid.blocks()):
         n_rows, n_empty = n_rows + len(block), n_empty + empty
         if len(block):
             last = [*last[-1:], block[-TAIL_ROWS:]]
@@ -135,10 +146,8 @@ def _settle(body: _Body, n_rows: int, options: ReadOptions) -> _Numbers:
     votes = Counter(tally.mark for tally in numeric.values() if tally.mark)
     open_marks = {mark for tally in numeric.values() if not tally.mark for mark in tally.doubtful}
     tied = votes["."] == votes[","]
-    if tied:
-        found = "," if options.separator == ";" and "," in open_marks else "."
-    else:
-        found = votes.most_common(1)[0][0]
+    likelier = "," if options.separator == ";" and "," in open_marks else "."
+    found = likelier if tied else votes.most_common(1)[0][0]
     forced = options.decimal == OTHER_MARK[found]
     decimal = options.decimal or found
     marks = {j: decimal if forced else tally.mark or decimal for j, tally in numeric.items()}
