@@ -15,6 +15,8 @@ from kmeans.core.checks import NO_WEIGHTS, as_centers, as_count, as_points, as_t
 from kmeans.core.distances import distances
 from kmeans.core.fitting import fit, nearest_centers, row_errors
 
+_NEVER_DRAWN = np.random.default_rng(0)  # seeding a generator takes as long as plain Lloyd on Iris
+
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
     """k-means that searches for the best clustering, with scikit-learn's names.
@@ -69,7 +71,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={n_clusters}.")
         weights = _read_weights(sample_weight, len(points))
         counted = points
-        if not weights.all():
+        if len(weights) and not weights.all():
             counted, weights = as_points(points[weights > 0]), weights[weights > 0]
         if (n_distinct := len(distinct_rows(counted, n_clusters))) < n_clusters:
             message = f"n_clusters={n_clusters}, but the data has only {n_distinct} distinct rows."
@@ -125,6 +127,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _generator(self) -> np.random.Generator:
         seed = self.random_state
+        if not self.search and isinstance(self.init, np.ndarray):
+            return _NEVER_DRAWN
         if seed is None or isinstance(seed, np.random.RandomState):  # these follow `np.random.seed`
             seed = check_random_state(seed).randint(2**31)
         return np.random.default_rng(seed)

@@ -2,8 +2,8 @@
 
 from numbers import Integral, Real
 
-import numba
 import numpy as np
+from numba import uintp
 from numpy.typing import ArrayLike
 
 from kmeans.core.compiled import N_THREADS, chunk_rows, kernel, threaded
@@ -53,10 +53,10 @@ def _add_sizes(thread: int, n_threads: int, cells: np.ndarray, sizes: np.ndarray
     first, last = chunk_rows(thread, n_threads, len(cells))
     a = b = c = d = 0.0  # four sums, so that no addition waits for the one before
     for cell in range(first, last - 3, 4):
-        a += abs(cells[numba.uintp(cell)])
-        b += abs(cells[numba.uintp(cell + 1)])
-        c += abs(cells[numba.uintp(cell + 2)])
-        d += abs(cells[numba.uintp(cell + 3)])
+        a += abs(cells[uintp(cell)])
+        b += abs(cells[uintp(cell + 1)])
+        c += abs(cells[uintp(cell + 2)])
+        d += abs(cells[uintp(cell + 3)])
     for cell in range(last - (last - first) % 4, last):
         a += abs(cells[cell])
     sizes[thread] = a + b + c + d
@@ -73,13 +73,13 @@ def as_centers(values: ArrayLike, n_clusters: int, n_features: int) -> np.ndarra
 
 
 def as_count(value: object, name: str, lowest: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < lowest:
         raise ValueError(f"{name} must be a whole number, {lowest} or more, not {value!r}.")
     return int(value)
 
 
 def as_tolerance(value: object) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
+    if not isinstance(value, (float, int, Real)) or not 0 <= float(value) < np.inf:
         raise ValueError(f"tol must be a number, 0 or more, not {value!r}.")
     return float(value)
 

@@ -9,6 +9,7 @@ number of threads. numba's own `parallel=True` is not safe when two browser tabs
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,10 @@ def threaded(function: Callable[..., None]) -> Callable[..., None]:
 
     def spread(*arguments: Any) -> None:
         n_threads = min(N_THREADS, arguments[0].size // WORTH_A_THREAD + 1)
-        in_parallel(compiled, [(thread, n_threads, *arguments) for thread in range(n_threads)])
+        if n_threads == 1:
+            compiled(0, 1, *arguments)
+        else:
+            in_parallel(compiled, [(thread, n_threads, *arguments) for thread in range(n_threads)])
 
     def alone(*arguments: Any) -> None:
         compiled(0, 1, *arguments)
@@ -78,9 +82,10 @@ def _drop_stale_code() -> None:
     """numba notices an edit to a kernel's own file, but not to a file whose code the kernel took in."""
     folder = Path(__file__).parent
     edited = max(source.stat().st_mtime for source in folder.glob("*.py"))
-    for index in folder.glob("__pycache__/*.nbi"):
-        if index.stat().st_mtime < edited and os.access(index.parent, os.W_OK):
-            index.unlink(missing_ok=True)
+    for index in folder.parent.glob("*/__pycache__/*.nbi"):
+        with suppress(OSError):  # another process got there first, or the folder is read-only
+            if index.stat().st_mtime < edited:
+                index.unlink()
 
 
 _drop_stale_code()

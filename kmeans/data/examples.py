@@ -79,13 +79,13 @@ def _stretched(_: Blobs) -> pd.DataFrame:
 
 
 def _outlier(_: Blobs) -> pd.DataFrame:
-    first, second = _normal(5, (15, (2, 2), 0.7), (15, (7, 3), 0.7))
-    return _table([first, np.vstack([second, [[42, 24]]])])
+    first, second = _normal(5, (12, (2, 2), 0.7), (12, (6.5, 2), 0.7))
+    return _table([first, np.vstack([second, [[28, 17]]])])
 
 
 def _units(_: Blobs) -> pd.DataFrame:
-    seedlings, shrubs = _normal(2, (100, (50, 0.4), (15, 0.08)), (100, (50, 1.2), (15, 0.08)))
-    return _table([seedlings, shrubs], ("width (cm)", "height (m)"))
+    short, tall = _normal(2, (100, (60, 5), (15, 0.9)), (100, (60, 13), (15, 0.9)))
+    return _table([short, tall], ("girth (cm)", "height (m)"))
 
 
 def _noise(_: Blobs) -> pd.DataFrame:

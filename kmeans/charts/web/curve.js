@@ -16,7 +16,7 @@ export class Curve {
     const { frames } = show.reels[0];
     const seen = frames.slice(1, step + 1);
     const { grey, colors } = show.style;
-    const size = frames.length > 40 ? 5 : 10;
+    const size = Math.max(3, Math.min(10, 130 / frames.length));
     const dots = (kind, symbol) => {
       const own = seen.filter((frame) => frame.kind === kind);
       const marker = { color: grey, symbol, size, line: { width: 2, color: grey } };
@@ -52,6 +52,7 @@ export class Curve {
       xaxis: {
         title: { text: "Round" },
         range: [1 - rounds / 14, rounds * 1.07],
+        tick0: 1,
         dtick: Math.ceil(rounds / 6),
         showgrid: false,
       },

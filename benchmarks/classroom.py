@@ -1,0 +1,129 @@
+"""A class on one laptop: thirty browsers on loopback, against the app and then against the bare page.
+
+python -m benchmarks.classroom [--students 30] [--seconds 300]
+"""
+
+import argparse
+import asyncio
+import random
+import re
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from playwright.async_api import async_playwright
+
+from benchmarks.browsing import BARE, OURS, STOPPED, STOPWATCH, make_table, memory_trace
+from benchmarks.timing import print_head, print_row
+from tests.driving import IDLE, launch, serve
+
+PAGES = ["Watch", "Choose k", "Results", "Compare", "Your data", "Learn"]
+DATASETS = ["three-blobs", "iris", "wine", "moons", "overlapping"]
+PAUSE = (5, 15)  # seconds between one student's actions
+
+
+class Student:
+    """Every fifth uploads a file whose names are theirs alone. The first one's has a million rows."""
+
+    def __init__(self, number, page, log):
+        self.number, self.page, self.log, self.rng = number, page, log, random.Random(number)
+        self.title, self.k = "Watch", 3
+
+    async def arrive(self, url, ours):
+        self.page.set_default_timeout(180_000)
+        self.page.on("pageerror", lambda error: self.log["errors"].append(str(error)))
+        await self.page.goto(f"{url}/?data={self.rng.choice(DATASETS)}&k=3" if ours else url)
+        await self.page.wait_for_selector(".js-plotly-plot .point")
+
+    async def attend(self, deadline, ours, file):
+        await asyncio.sleep(self.rng.uniform(0, PAUSE[1]))
+        if file:
+            await self.open("Your data")
+            await self.page.locator("input[type=file]").set_input_files(file)
+            await self.page.get_by_text(f"{file.name}:").wait_for()
+            await self.open("Results")
+        while time.monotonic() < deadline:
+            if ours and (self.rng.random() < 0.25 or self.title in ("Your data", "Learn")):
+                await self.open(self.rng.choice([title for title in PAGES if title != self.title]))
+            else:
+                await self.change_k()
+            await self.check()
+            await asyncio.sleep(self.rng.uniform(*PAUSE))
+
+    async def timed(self, kind, act):
+        await self.page.evaluate(STOPWATCH)
+        await act()
+        self.log[kind].append(await (await self.page.wait_for_function(STOPPED, polling=500)).json_value())
+
+    async def open(self, title):
+        self.title = title
+        await self.timed("page changes", self.page.locator(".st-key-menu a", has_text=title).click)
+        await self.page.wait_for_selector(IDLE)
+
+    async def change_k(self):
+        self.k = self.rng.choice([k for k in range(2, 9) if k != self.k])
+        field = self.page.locator("input[aria-label='Clusters (k)']")
+        await field.fill(str(self.k))
+        await self.timed("redraws", lambda: field.press("Enter"))
+
+    async def check(self):
+        text = await self.page.evaluate("document.body.textContent")
+        if strangers := set(re.findall(r"student(\d+)_", text)) - {str(self.number)}:
+            self.log["leaks"].append((self.number, strangers))
+        self.log["errors"] += await self.page.locator(
+            ".km-error, [data-testid=stException]"
+        ).all_inner_texts()
+
+
+async def hold_class(command, n_students, seconds, files):
+    log, ours = defaultdict(list), command is OURS
+    async with async_playwright() as playwright:
+        browser = await launch(playwright)
+        with serve(command) as (url, process):
+            students = []
+            for number in range(n_students):
+                context = await browser.new_context(viewport={"width": 1280, "height": 720})
+                students.append(Student(number, await context.new_page(), log))
+                await students[-1].arrive(url, ours)
+            with memory_trace(process) as samples:
+                deadline = time.monotonic() + seconds
+                lesson = asyncio.gather(*(s.attend(deadline, ours, files.get(s.number)) for s in students))
+                await asyncio.wait_for(lesson, seconds + 240)
+        await browser.close()
+    fifths = " → ".join(f"{max(part) / 1e6:.0f}" for part in np.array_split(samples, 5))
+    spread = [
+        "{:.2f} s, {:.2f} s".format(*np.percentile(log[kind], [50, 95])) + f" ({len(log[kind])})"
+        if log[kind]
+        else ""
+        for kind in ("redraws", "page changes")
+    ]
+    print_row("Ours" if ours else "Bare page", *spread, len(log["errors"]), len(log["leaks"]), fifths)
+    return log
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--seconds", type=int, default=300)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        files = {number: Path(folder) / f"student{number}_.csv" for number in range(0, arguments.students, 5)}
+        for number, path in files.items():
+            table = make_table(1_000_000, 10) if number == 0 else make_table(400, 5, number)
+            table.add_prefix(path.stem).to_csv(path, index=False)
+        timings = [f"{kind}: median, 95th percentile (count)" for kind in ("Redraws", "Page changes")]
+        title = f"{arguments.students} browsers for {arguments.seconds} s"
+        print_head(title, "", *timings, "Errors", "Leaks", "Peak MB in each fifth of the time")
+        ours = asyncio.run(hold_class(OURS, arguments.students, arguments.seconds, files))
+    bare = asyncio.run(hold_class(BARE, arguments.students, arguments.seconds, {}))
+    print(
+        f"\nSlowest 5% of redraws: {np.percentile(ours['redraws'], 95) / np.percentile(bare['redraws'], 95):.1f}×"
+    )
+    if ours["errors"] or ours["leaks"]:
+        raise SystemExit(f"Errors: {ours['errors']}\nLeaks: {ours['leaks']}")
+
+
+if __name__ == "__main__":
+    main()
