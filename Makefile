@@ -8,7 +8,7 @@ run: $(VENV)/.app
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: $(VENV)/.dev node_modules
 	$(BIN)/ruff check

@@ -35,7 +35,7 @@ REDRAWS = [  # link, points, control
     ("/compare?tab=hundred", 90, K),
     ("/compare?tab=plus-plus", 90, "Seed"),
     ("/learn?tab=code", 90, K),
-    ("/by-hand?tab=homework", 8, "Homework number"),
+    ("/by-hand?tab=homework", 8, "Homework number, from your sheet"),
 ]
 SIZES = [
     (150, 2),

@@ -117,6 +117,14 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if plain and not hasattr(self, "feature_names_in_") and (reset or X.shape[1] == self.n_features_in_):
             self.n_features_in_: int = X.shape[1]
         else:
+            kinds = {
+                dtype.kind
+                for dtype in np.ravel(getattr(X, "dtypes", getattr(X, "dtype", [])))
+                if hasattr(dtype, "kind")
+            }
+            if kinds & {"m", "M"}:
+                raise ValueError("X holds dates or durations. Turn them into numbers first.")
+            X = np.ma.filled(X.astype(float), np.nan) if isinstance(X, np.ma.MaskedArray) else X
             floats = [np.float64, np.float32]
             X = validate_data(self, X, reset=reset, accept_sparse=True, dtype=floats, ensure_all_finite=False)
         return as_points(X.toarray() if hasattr(X, "toarray") else X, "X")
@@ -152,6 +160,10 @@ def _read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
         raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
     if weights.min() < 0:
         raise ValueError(f"sample_weight must not be negative, but holds {weights.min():g}.")
+    if not (weights.max() == 0 or 1e-15 < weights.max() < 1e15):
+        raise ValueError(
+            f"sample_weight reaches {weights.max():g}. Scale it so that the largest is nearer 1."
+        )
     if not weights.any():
         raise ValueError("Every sample weight is zero: at least one row must count.")
     return weights

@@ -3,13 +3,12 @@
 from kmeans.ui import controls, learning
 from kmeans.ui.sidebar import sidebar
 
-work = sidebar(with_start=True)
 controls.tabs(
     {
         "idea": ("The idea", learning.idea),
         "algorithm": ("The algorithm", learning.algorithm),
         "stopping": ("Where it stops", learning.stopping),
         "weaknesses": ("Strengths and weaknesses", learning.strengths_and_weaknesses),
-        "code": ("The same in code", lambda: learning.code(work)),
+        "code": ("The same in code", lambda: learning.code(sidebar(with_start=True))),
     }
 )

@@ -5,6 +5,6 @@ from kmeans.ui.sidebar import sidebar
 
 work = sidebar(with_start=True)
 show = watch.current_show(work)
-watch.player(work, show)
+watch.player(show)
 watch.downloads(work, show)
 watch.add_best_fit(work)

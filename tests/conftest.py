@@ -1,13 +1,10 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans import read_table
-from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.results.clustering import best_clustering
+from kmeans.ui import own_data
 
 
 @pytest.fixture
@@ -32,12 +29,10 @@ def customers():
 def cluster_file():
     """From a frame or a file's text to its clustering, as the app does it."""
 
-    def run(source, k=3, scaling="standard", fill_gaps=True, features=None):
+    def run(source, k=3, scaling="standard", fill_gaps=True, **roles):
         text = source if isinstance(source, str) else source.to_csv(index=False)
-        table = read_table(io.BytesIO(text.encode()))
-        categories = tuple(column.name for column in table.columns if column.role == "category")
-        dataset = Dataset("file.csv", table.frame, tuple(features or table.features), categories, table=table)
-        recipe = learn_recipe(table.frame, dataset.features, categories, scaling, fill_gaps)
-        return best_clustering(dataset, prepare(table.frame, recipe), k)
+        data = own_data.with_columns(own_data.read("file.csv", text.encode()), **roles).dataset
+        recipe = learn_recipe(data.frame, data.features, data.categories, scaling, fill_gaps)
+        return best_clustering(data, prepare(data.frame, recipe), k)
 
     return run

@@ -194,3 +194,17 @@ def test_a_fit_needs_less_extra_memory_than_the_data_plus_forty_bytes_a_row(n_fe
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes + 40 * len(X)
+
+
+@pytest.mark.parametrize(
+    ("X", "weights", "message"),
+    [
+        (pd.DataFrame({"day": pd.to_datetime(["2020-01-01", None, "2021-01-01"])}), None, "dates"),
+        (np.ma.masked_equal([[1.0], [-999], [3]], -999), None, "NaN at row 1"),
+        ([[1], [2], [3]], [1e308] * 3, r"1e\+308"),
+        ([[1], [2], [3]], [1, -1, 1], "negative"),
+    ],
+)
+def test_input_that_would_give_nonsense_is_refused(X, weights, message):
+    with pytest.raises(ValueError, match=message):
+        KMeans(2).fit(X, sample_weight=weights)

@@ -8,7 +8,7 @@ import pandas as pd
 from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, color, figure, titled
 
 SCORES = {
-    "silhouette": "<b>Silhouette</b> · higher is better parted",
+    "silhouette": "<b>Silhouette</b> · higher is better separated",
     "calinski_harabasz": "<b>Calinski-Harabasz</b> · higher is tighter",
     "gap": "<b>Gap statistic</b> · higher is less like noise",
 }
@@ -150,7 +150,7 @@ def starts_strip(inertias: dict[str, np.ndarray], titles: dict[str, str], best: 
             }
         )
         ticks.append(f"<b>{titles[start]}</b><br>{np.sum(values <= best * (1 + 1e-6))} reach the best")
-    label = {"x": best, "y": 1, "yref": "paper", "text": "the search's answer", "showarrow": False}
+    label = {"x": best, "y": 1, "yref": "paper", "text": "best found", "showarrow": False}
     worst = max(values.max() for values in inertias.values())
     room = max(0.06 * (worst - best), 0.005 * best) or 1
     return figure(

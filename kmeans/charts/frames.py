@@ -41,6 +41,8 @@ def reel(
     """From the centres at the start and after each update, and the drawn rows' labels after each assign."""
     places = plane.project(np.array(centers, dtype=float))  # (n_places, k, 2)
     span = np.ptp(np.vstack([plane.points, *places]), axis=0).max() or max(1, np.abs(places).max())
+    if len(plane.basis) == 1:  # on a line, centres sit just below the points that they would hide
+        places[..., 1] -= 0.07 * span
     cells = [
         [plane.rounded(cell) for cell in voronoi_cells(place, 20 * span)] for place in places if plane.exact
     ]

@@ -16,8 +16,10 @@ def as_points(values: ArrayLike, name: str = "The data") -> np.ndarray:
     """A read-only (n_rows, n_features) array of finite floats. A flat list is one column."""
     try:
         X = np.asarray(values)
-        if X.dtype.kind == "c":
-            raise ValueError("it holds complex ones")
+        if X.dtype.kind in "cmM":
+            raise ValueError(f"it holds {X.dtype}")
+        if isinstance(values, np.ma.MaskedArray):
+            X = np.ma.filled(values.astype(float), np.nan)
         X = np.asarray(X, dtype=np.float32 if X.dtype == np.float32 else np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a table of real numbers: {error}.") from None

@@ -73,7 +73,7 @@ def _work(X: np.ndarray, n_clusters: int) -> int:
 
 def _patience(work: int, n_clusters: int, effort: float) -> int:
     """Small data affords many trials, and needs them: its optima are many and close together."""
-    return max(2, int(effort * max(6, min(1e7 / work, 30 * n_clusters))))
+    return max(2, int(effort * max(min(12, 3 * n_clusters), min(1.5e7 / work, 30 * n_clusters))))
 
 
 @shared

@@ -1,12 +1,14 @@
 """What every page works on, whether built in, uploaded, pasted or drawn."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-if TYPE_CHECKING:
-    from kmeans.data.reading import Table
+from kmeans.data.reading import Table
+from kmeans.data.reading.spelling import is_missing
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +18,7 @@ class Dataset:
     features: tuple[str, ...]  # the columns that are clustered
     categories: tuple[str, ...] = ()  # columns of classes: they describe clusters, unless also features
     truth: str | None = None  # the column of true groups, where they are known
-    table: "Table | None" = None  # the file behind it
+    table: Table | None = None  # the file behind it
 
     def cells(self) -> pd.DataFrame:
         """Every cell as text, as its file wrote it."""
@@ -24,10 +26,26 @@ class Dataset:
 
 
 def as_classes(column: pd.Series) -> pd.Categorical:
-    """A column's values as named classes, alike whether a file's 3 was read as 3, 3.0 or text."""
+    """A column's values as named classes, alike whether a file's 03 was read as 3, 3.0 or text."""
     codes, levels = pd.factorize(column, sort=True)
-    names = [
-        repr(level).removesuffix(".0") if isinstance(level, float) else str(level)
-        for level in levels.tolist()
+    merged, names = pd.factorize(pd.Index([_level_name(level) for level in levels.tolist()], dtype="str"))
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], names)
+
+
+def _level_name(level: object) -> str:
+    return re.sub(r"^(-?)0*(\d+)(\.0)?$", r"\1\2", str(level))
+
+
+def with_words(table: Table, categories: Iterable[str]) -> pd.DataFrame:
+    """The table's frame. Among numbers a word is a gap, but among categories (1, 2, K) it is a level."""
+    frame = table.frame.copy(deep=False)
+    gappy = [
+        name for name in categories if name in frame and frame[name].dtype.kind == "f" and frame[name].hasnans
     ]
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+    cells = table.cells() if gappy else frame
+    for name in gappy:
+        written = cells[name][frame[name].isna()].str.strip()
+        words = [word for word in written.unique() if not is_missing(word) and re.search(r"[^\W\d]", word)]
+        if words:
+            frame[name] = frame[name].astype("str").fillna(written[written.isin(words)])
+    return frame

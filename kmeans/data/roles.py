@@ -47,6 +47,11 @@ _ID_NAME = re.compile(
     r"|\b(account|card|customer|invoice|order|phone|serial|ticket) (no|nr|num|number)$"
 )
 _COUNTER_NAME = re.compile(r"^(|#|unnamed \d+|index|idx|obs|row|rownames|ردیف)$|\b(no|nr|num|number)$")
+# Signs of an ID that count only where no value repeats: CUSTNO, employeeid, Customer. Not paid or acid.
+_KEY_NAME = re.compile(
+    r"^(customer|client|account|user|member|patient|student|employee|respondent|ref|reference|invoice|kunde)$"
+    r"|[a-z]{3}(no|nr|nummer|num)$|(?<!pa)(?<!\bac)(?<!lip)(?<!flu)(?<!liqu)(?<!sol)(?<!\bb)(?<!\ba)(?<!o)id$"
+)
 _UNNAMED = re.compile(r"(column )?\d+")
 _CLASS_NAME = re.compile(
     r"\b(class|label|target|cluster|segment|group|category|type|kind|species|variety|cultivar|channel|region"
@@ -67,6 +72,11 @@ _DATE = re.compile(
 def judge_columns(frame: pd.DataFrame, padded: Collection[str] = ()) -> tuple[Column, ...]:
     """Give each column a role and a reason. `padded` names those written with leading zeros."""
     columns = [_judge(str(name), series, name in padded) for name, series in frame.items()]
+    endings = [str(name).removeprefix("k-means ") for name in frame.columns[-4:]]
+    if endings == ["cluster", "name", "distance", "flags"]:  # one of our own downloads
+        columns[-3:] = [
+            replace(c, role=Role.IGNORED, reason="from an earlier clustering") for c in columns[-3:]
+        ]
     # A weak sign must not leave a table of numbers with nothing to cluster.
     for doubtful in ((TWO_VALUES, CLASS_CODE, YEAR, MOSTLY_EMPTY), (ROW_NUMBER,)):
         if any(column.role is Role.FEATURE for column in columns):
@@ -136,10 +146,12 @@ def _judge_numbers(words: str, values: np.ndarray, padded: bool) -> Verdict:
 def _judge_unique(words: str, values: np.ndarray) -> Verdict | None:
     """Whole numbers that never repeat, though they fill their range, were handed out and not measured."""
     n, span = len(values), np.ptp(values) + 1
-    named = _COUNTER_NAME.search(words)
+    named = _COUNTER_NAME.search(words) or _KEY_NAME.search(words)
+    steps = np.diff(values)
+    if n >= 3 * FEW_ROWS and steps[0] > 1 and (steps == steps[0]).all():
+        return YEAR if _YEAR_NAME.search(words) else ROW_NUMBER
     if span > 2 * n and not named:
         return None
-    steps = np.diff(values)
     if (steps == 1).all() and (n >= FEW_ROWS or named or (words == "column 1" and n > 4)):
         return YEAR if _YEAR_NAME.search(words) else ROW_NUMBER
     if n >= (FEW_ROWS if named else 30) and np.diff(np.sort(values)).all():

@@ -37,7 +37,8 @@ def task_text(problem: Problem) -> str:
     starts = [problem.names[problem.points.index(center)] for center in problem.centers]
     return (
         f"Run k-means with k = {len(starts)}, starting from {', '.join(starts[:-1])} and {starts[-1]}. "
-        "In each round, list each cluster's points and its new centre. Stop after a round in which no point switches."
+        "In each round, list each cluster's points and its new centre, in fractions or to two decimals. "
+        "Stop after a round in which no point switches."
     )
 
 
@@ -71,7 +72,10 @@ def mark(problem: Problem, rounds: Sequence[Sequence[Answer]]) -> Mark:
 def _fault(
     problem: Problem, step: WorkedStep, answers: Sequence[Answer], centers_needed: bool
 ) -> Mark | None:
-    groups = [[letter for letter in plain(answer[0]).upper() if letter.isalnum()] for answer in answers]
+    groups = [
+        [letter for letter in plain(answer[0]).upper().replace("AND", "") if letter.isalnum()]
+        for answer in answers
+    ]
     named = [name for group in groups for name in group]
     for name in dict.fromkeys([*named, *problem.names]):
         if name not in problem.names:
@@ -98,16 +102,14 @@ def _fault(
             if not typed.strip():
                 if centers_needed:
                     return Mark("unfinished", f"assign is right. Now give the centre of {', '.join(group)}.")
-            elif not _close_enough(parse_number(typed), value):
-                return Mark(
-                    "wrong", f"update: the {axis} of the centre of {', '.join(group)} is not their mean."
+            elif (miss := abs(parse_number(typed) - value)) > Fraction(1, 200):  # beyond rounding
+                why = (
+                    "is close: round to two decimals, or give a fraction"
+                    if miss < 0.1
+                    else "is not their mean"
                 )
+                return Mark("wrong", f"update: the {axis} of the centre of {', '.join(group)} {why}.")
     return None
-
-
-def _close_enough(typed: Fraction, exact: Fraction) -> bool:
-    """Exact, or rounded to two decimals or more."""
-    return abs(typed - exact) <= Fraction(1, 200)
 
 
 _PRINT_STYLE = """
@@ -126,7 +128,9 @@ def sheets_html(numbers: Iterable[int]) -> str:
         blanks = [[str(n), "<br>" * len(problem.centers), ""] for n in range(1, 5)]
         pages.append(
             f"<section class=sheet><h1>k-means homework {number}</h1><p>Name: {'_' * 40}</p>"
-            f"<p>{task_text(problem)} You may not need every round.</p>{points_html(problem)}{_grid(problem)}"
+            f"<p>{task_text(problem)} You may not need every round.</p>"
+            f"<p>To check your work in K-Means Lab, open By hand, then Homework, and type {number}.</p>"
+            f"{points_html(problem)}{_grid(problem)}"
             f"{html_table(['Round', 'Points in each cluster', 'New centres'], blanks)}</section>"
         )
     return _document("k-means homework", pages)

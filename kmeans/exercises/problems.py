@@ -11,6 +11,7 @@ MAX_POINTS, MAX_CLUSTERS = 30, 8
 STARTS = {"points": "Named points", "coordinates": "Coordinates", "labels": "Labels"}
 
 Point = tuple[Fraction, ...]
+Entry = tuple[str, list[str]]  # a point as typed: its name, if any, and its coordinates
 
 _NUMBER = re.compile(r"[+-]?(\d{1,9}([.,]\d{0,9})?|[.,]\d{1,9})(/\d{1,6})?")
 
@@ -67,33 +68,52 @@ def parse_number(text: str) -> Fraction:
 def _fields(text: str) -> list[str]:
     """A comma parts numbers, unless something else already does: then it is a decimal mark."""
     text = text.strip(" ,;\t")
-    others = re.split(r"\s*[;\t]\s*|,?\s+,?\s*", text)
+    if "\t" in text:
+        return [field.strip() for field in text.split("\t") if field.strip()]
+    others = re.split(r"\s*;\s*|,?\s+,?\s*", text)
     numbers = [field for field in others if re.match(r"[-+.\d]", field)]
     if len(numbers) > 1 and not any(re.search(r",.*[,.]|\..*,", field) for field in others):
         return others
     return re.split(r"[,;\s]+", text)
 
 
-def parse_points(text: str) -> tuple[list[str], list[Point]]:
-    """A1(2,10) A2(2,5) ...; or a point to a line, as from a spreadsheet; or one line of single values."""
+def _bracketed(text: str) -> list[Entry]:
+    """A(2, 10) B(5, 8), or a list of lists."""
+    pattern = r"([^\s,;()=:]*)[ \t=:]*\(([^()]*)\)"
+    text = re.sub(r"(?s)^\((?=\s*\()(.*)\)$", r"\1", text)
+    if stray := re.sub(pattern, "", text).strip(" ,;.\t\r\n"):
+        raise ValueError(f"“{stray[:30]}” is not a point such as A(2, 10).")
+    return [(name, _fields(inside)) for name, inside in re.findall(pattern, text)]
+
+
+def _one_line(text: str, on_a_line: bool) -> list[Entry]:
+    """A=2, B=4; or 1,2 3,4 as points in the plane; or single values."""
+    if "=" in text:
+        _, *parts = re.split(r"([^\s,;=]+)\s*=", text)
+        return [(name, _fields(value)) for name, value in zip(parts[::2], parts[1::2], strict=True)]
+    pairs = [word.split(",") for word in re.split(r"[;\s]+", text)]
+    if not on_a_line and len(pairs) > 1 and all(len(pair) == 2 and all(pair) for pair in pairs):
+        return [("", pair) for pair in pairs]
+    fields = _fields(text)
+    return [("", [field]) for field in fields] if _NUMBER.fullmatch(fields[0]) else [_entry(fields)]
+
+
+def _entry(fields: list[str]) -> Entry:
+    named = len(fields) > 2 or (len(fields) == 2 and not _NUMBER.fullmatch(fields[0]))
+    return (fields[0], fields[1:]) if named else ("", fields)
+
+
+def parse_points(text: str, on_a_line: bool = False) -> tuple[list[str], list[Point]]:
+    """Points in brackets; or a point to a line, as from a spreadsheet; or all on one line."""
     text = plain(text)
     if "(" in text:
-        pattern = r"([^\s,;()=:]*)[ \t=:]*\(([^()]*)\)"
-        if stray := re.sub(pattern, "", text).strip(" ,;.\t\r\n"):
-            raise ValueError(f"“{stray[:30]}” is not a point such as A(2, 10).")
-        entries = [(name, _fields(inside)) for name, inside in re.findall(pattern, text)]
+        entries = _bracketed(text)
+    elif len(text.splitlines()) == 1:
+        entries = _one_line(text, on_a_line)
     else:
         lines = [_fields(re.sub("[=:]", " ", line)) for line in text.splitlines() if line.strip()]
-        if len(lines) > 1 and not any(_NUMBER.fullmatch(field) for field in lines[0]):
-            del lines[0]  # a header
-        if len(lines) == 1 and _NUMBER.fullmatch(lines[0][0]):
-            lines = [[field] for field in lines[0]]
-        entries = [
-            (fields[0], fields[1:])
-            if len(fields) > 2 or (len(fields) == 2 and not _NUMBER.fullmatch(fields[0]))
-            else ("", fields)
-            for fields in lines
-        ]
+        has_header = bool(lines) and not any(_NUMBER.fullmatch(field) for field in lines[0])
+        entries = [_entry(fields) for fields in lines[has_header:]]
     if not 0 < len(entries) <= MAX_POINTS:
         raise ValueError(f"Give between 1 and {MAX_POINTS} points, not {len(entries)}.")
     names = [name[:12] or f"P{index}" for index, (name, _) in enumerate(entries, 1)]
@@ -128,7 +148,7 @@ def parse_problem(points_text: str, start_kind: str, start_text: str) -> Problem
         X = np.array(points, dtype=object)
         centers = [tuple(X[np.array(labels) == group].mean(axis=0)) for group in range(len(groups))]
     else:
-        _, centers = parse_points(start_text)
+        _, centers = parse_points(start_text, on_a_line=len(points[0]) == 1)
         if len(centers[0]) != len(points[0]):
             example = "(2, 10) (5, 8)" if len(points[0]) == 2 else "2, 4"
             raise ValueError(f"Each centre needs as many coordinates as a point, as in {example}.")

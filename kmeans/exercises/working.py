@@ -74,7 +74,7 @@ def step_html(problem: Problem, step: WorkedStep, decimals: bool = False) -> str
     if step.kind == "update":
         return _means_html(problem, step.labels, [tuple(center) for center in step.centers], decimals)
     head = [
-        f"to {number}<br><small>{written_point(c, decimals)}</small>"
+        f"to {number}<br><small>at {written_point(c, decimals)}</small>"
         for number, c in enumerate(step.centers, 1)
     ]
     rows = []
@@ -84,7 +84,7 @@ def step_html(problem: Problem, step: WorkedStep, decimals: bool = False) -> str
         cells = [written(value, decimals) for value in squared]
         cells[label] = f"<mark>{cells[label]}</mark>"
         rows.append(
-            [f"{escape(name)} <small>{written_point(point, decimals)}</small>", *cells, str(label + 1)]
+            [f"{escape(name)} <small>= {written_point(point, decimals)}</small>", *cells, str(label + 1)]
         )
     notes = [
         f"{escape(problem.names[point])} is a tie. It goes to the lowest cluster number, {step.labels[point] + 1}."

@@ -77,7 +77,8 @@ def five_stages() -> frames.Show:
 
     def add(frame: dict, stage: int, caption: str = "") -> None:
         lines = "".join(
-            f"<li{' aria-current=step' * (n == stage)}>{line}</li>" for n, line in enumerate(STAGES)
+            f"<li value={n + 1}{' aria-current=step' * (n == stage)}>{line}</li>"
+            for n, line in enumerate(STAGES)
         )
         name = ["Pick", "Assign", "Move", "Compare", "Finish"][stage]
         caption = caption or frame["caption"].partition("\n")[0]
@@ -124,7 +125,8 @@ def problem_picture(problem: Problem) -> Figure:
 def worked_show(problem: Problem, decimals: bool) -> frames.Show:
     steps, plane = work(problem), _plane(np.array(problem.points, dtype=float))
     how = "the means of the given groups" if problem.labels else "as given"
-    opening = f"Start: {counted(len(problem.centers), 'centre')}, {how}."
+    where = f"{counted(len(problem.points), 'point')} {'on a line' if len(problem.points[0]) == 1 else 'in the plane'}"
+    opening = f"Start: {where}, and {counted(len(problem.centers), 'centre')}, {how}."
     shown = [frames.frame("start", 0, None, opening, start_html(problem, decimals))]
     for step in steps:
         happened = (

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from kmeans.data.roles import Role
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import Profile, beside
 
@@ -20,7 +21,9 @@ _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _SIGNED_NUMBER = (
     r"^\s*[+-](\s*\p{Sc}?\s*[.,]?\p{Nd}[\p{Nd}.,٫٬'’\pZ]*([eE][+-]?\d+)?\s*(\p{Sc}|%|٪|\pL{1,8})?)?\s*$"
 )
-_KEEP_AS_TEXT = re.compile(r"\s*[+-]?(0\d|\d{16})")  # a spreadsheet's number would lose digits
+# As a number, a spreadsheet would lose part of these. The second kind matters only in codes and names.
+_KEEP_AS_TEXT = re.compile(r"\s*([+-]?(0\d|\d{16})|\+\d{8,}\s*$)")
+_KEEP_IN_CODES = re.compile(r"\s*(\+|\d+[eE]\d|\d+\.\d+0\s*$)")
 _AROUND_DIGITS = re.compile(r"[-−+(\s]*([^\d\"]*?)[-−+]?[.,]?\d(?:.*\d)?([^\d\"]*?)[-)\s]*")
 
 
@@ -104,6 +107,11 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
         "Clusters": (summary, summary),
     }
 
+    judged = clustering.dataset.table.columns if clustering.dataset.table else ()
+    codes = {column.name for column in judged if column.role is not Role.FEATURE} | set(
+        clustering.dataset.categories
+    )
+
     @cache
     def marked(before: str, after: str) -> object:
         return book.add_format({"num_format": f'"{before}"General"{after}"'}) if before or after else None
@@ -120,7 +128,7 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
                 if not isinstance(cell, str):
                     if not pd.isna(cell):
                         sheet.write_number(row, column, cell)
-                elif (number := _as_number(cell, value)) is not None:
+                elif (number := _as_number(cell, value, name in codes)) is not None:
                     marks = _AROUND_DIGITS.fullmatch(cell)  # a currency or percent sign stays, as a format
                     sheet.write_number(row, column, number, marked(*marks.groups()) if marks else None)
                 elif cell:
@@ -129,8 +137,12 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
     return out.getvalue()
 
 
-def _as_number(cell: str, value: object) -> float | None:
-    if not isinstance(value, int | float) or _KEEP_AS_TEXT.match(cell):
+def _as_number(cell: str, value: object, is_code: bool) -> float | None:
+    if (
+        not isinstance(value, int | float)
+        or _KEEP_AS_TEXT.match(cell)
+        or (is_code and _KEEP_IN_CODES.match(cell))
+    ):
         return None
     if value == value:
         return value

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from kmeans.core.checks import as_centers
-from kmeans.data.dataset import Dataset
+from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.preparing import SCALINGS, Category, Measure, Recipe, prepare
 from kmeans.data.reading import ReadOptions, Table, read_table
 from kmeans.results.clustering import Clustering, assign_rows
@@ -47,31 +47,37 @@ class Model:
         }
         return json.dumps({"format": FORMAT, "version": VERSION, "clusters": clusters, **parts}, indent=1)
 
-    def assign(self, source: BinaryIO, name: str) -> Clustering:
+    def assign(self, source: BinaryIO, name: str, sheet: str | None = None) -> Clustering:
         """Read a file, prepare it as the original was, and give each row its nearest centre."""
-        table = self._read(source)
-        frame = table.frame.copy(deep=False)
+        table = self._read(source, sheet)
+        frame = with_words(table, [category.name for category in self.recipe.categories])
         for column, code in self.codes.items():  # one use of a code is too few for the reader to notice
             if column in frame:
                 frame[column] = frame[column].mask(frame[column] == code)
+        if empty := [
+            f"“{column}”" for column in self.recipe.columns if column in frame and frame[column].isna().all()
+        ]:
+            raise ValueError(f"The file has no values in {listed(empty)}, which the clusters were made from.")
         dataset = Dataset(name, frame, tuple(self.recipe.columns), table=table)
         return assign_rows(dataset, prepare(frame, self.recipe), self.centers, self.limits)
 
-    def _read(self, source: BinaryIO) -> Table:
+    def _read(self, source: BinaryIO, sheet: str | None) -> Table:
         """A file is judged afresh. The original's settings decide only what it leaves open."""
 
         def read(options: ReadOptions) -> Table:
             source.seek(0)
             return read_table(source, options)
 
-        options = ReadOptions(codes_missing=self.reading.codes_missing)
+        options = ReadOptions(sheet=sheet, codes_missing=self.reading.codes_missing)
         table = read(options)
         if table.ambiguous_decimal and self.reading.decimal not in (None, table.assumed.decimal):
             table = read(replace(options, decimal=self.reading.decimal))
-        other_sheet = self.reading.sheet in table.sheets and self.reading.sheet != table.assumed.sheet
+        other_sheet = (
+            not sheet and self.reading.sheet in table.sheets and self.reading.sheet != table.assumed.sheet
+        )
         if other_sheet or not set(self.recipe.columns) <= set(table.frame):
             try:
-                return read(replace(self.reading, footer_rows=None))
+                return read(replace(self.reading, sheet=sheet or self.reading.sheet, footer_rows=None))
             except ValueError:
                 pass  # `prepare` names the missing columns, which is the clearer message
         return table
@@ -154,6 +160,9 @@ def surprises(assigned: Clustering) -> list[str]:
     for column, rows in assigned.prepared.unknown.items():
         levels = assigned.dataset.frame[column].iloc[rows].unique()
         sentences.append(f"New categories in “{column}”, in {counted(len(rows), 'row')}: {listed(levels)}.")
+    for column, rows in assigned.prepared.gaps.items():
+        if 2 * len(rows) > len(assigned.dataset.frame):
+            sentences.append(f"“{column}” is empty in most rows, so their clusters are less sure.")
     far = assigned.prepared.rows[assigned.far] + 1
     if len(far):
         sentences.append(f"{counted(len(far), 'row')} far from every centre: row {listed(far)}.")

@@ -18,7 +18,7 @@ def worked_example() -> None:
         controls.select("exercise", "Exercise", {name: preset.title for name, preset in PRESETS.items()})
         name = settings.get("exercise")
         preset = PRESETS[name]
-        label = f"Points: type or paste up to {MAX_POINTS}"
+        label = f"Up to {MAX_POINTS} points, as A(2, 10) or pasted cells"
         points = st.text_area(label, preset.points, 150, 2_000, key=f"points-{name}", persist_state="session")
         index = list(STARTS).index(preset.start_kind)
         kind = st.selectbox(
@@ -30,14 +30,13 @@ def worked_example() -> None:
 
 
 def do_homework() -> None:
-    with st.sidebar:
-        controls.number("homework", "Homework number")
     number = settings.get("homework")
     problem = homework.homework(number)
     left, right = st.columns([2, 3], gap="medium")
     with left:
+        controls.number("homework", "Homework number, from your sheet")
         say(homework.task_text(problem))
-        components.chart("homework-points", problem_picture(problem), "The points", 360)
+        components.chart("homework-points", problem_picture(problem), "The points", 300)
         st.html(f"<div class='km-table'>{homework.points_html(problem)}</div>")
 
     def key(round_: int, cluster: int, field: str) -> str:
@@ -69,10 +68,10 @@ def do_homework() -> None:
 
 
 def class_sheets() -> None:
-    with st.sidebar:
-        controls.number("homework", "First homework number")
+    with st.container(horizontal=True):
+        controls.number("homework", "First homework number", width=200)
         count = st.number_input(
-            "Students", 1, homework.MAX_SHEETS, 30, key="students", persist_state="session"
+            "Students", 1, homework.MAX_SHEETS, 30, width=200, key="students", persist_state="session"
         )
     first = settings.get("homework")
     numbers = range(first, min(first + count, homework.MAX_NUMBER + 1))

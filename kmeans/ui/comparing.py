@@ -59,12 +59,9 @@ def against_scikit_learn(work: Workspace) -> None:
 
 
 def two_starts(work: Workspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-        st.markdown("The left start is the sidebar's. On the right:", width="content")
-        options = {"label_visibility": "collapsed", "width": 190, **controls.setting("start2")}
-        st.selectbox("Second start", settings.STARTS, format_func=settings.STARTS.__getitem__, **options)
-        st.markdown("seed", width="content")
-        controls.number("seed2", "Second seed", width=130, label_visibility="collapsed")
+    with st.container(horizontal=True, horizontal_alignment="right", wrap=False):
+        controls.select("start2", "Second start", settings.STARTS, width=190)
+        controls.number("seed2", "Its seed", width=130)
     plane = work.plane()
     reels = [work.reel(), work.reel(settings.get("start2"), settings.get("seed2"))]
     with st.container(key="starts-pair"):
@@ -118,7 +115,7 @@ def plus_plus(work: Workspace) -> None:
     elif n_picked < work.k:
         caption = f"Pick {n_picked + 1}: chance grows with squared distance to the nearest pick."
     else:
-        caption = "All picked. Lloyd's loop starts from here."
+        caption = "All picked. k-means starts from here."
     with st.container(horizontal=True, vertical_alignment="center"):
         say(caption, tone="heading")
         for label, to, key in (("Back", n_picked - 1, "PageUp"), ("Pick", n_picked + 1, "PageDown")):

@@ -29,6 +29,7 @@ def show(pages: list[st.Page]) -> None:
     server.wait_until_warm()
     from kmeans.ui import settings  # brings in the engine, so only now that the browser has work to do
 
+    settings.follow_url(page.title)
     query = settings.link(tab=None)  # Streamlit's own menu would drop the settings from the URL
     with st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall"):
         for other in pages:

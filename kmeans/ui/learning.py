@@ -76,7 +76,9 @@ def strengths_and_weaknesses() -> None:
     widths = [3, 5, 4, 3.6]
     with st.container(gap="xsmall"):
         for cell, title in zip(
-            st.columns(widths), ["Weakness", "Why", "What to use instead", "Watch it fail"], strict=True
+            st.container(key="headings").columns(widths),
+            ["Weakness", "Why", "What to use instead", "Watch it fail"],
+            strict=True,
         ):
             cell.caption(title)
         for index, weakness in enumerate(WEAKNESSES):
@@ -85,7 +87,7 @@ def strengths_and_weaknesses() -> None:
             )
             name.markdown(f"**{weakness.title}**")
             why.markdown(weakness.why)
-            instead.markdown(weakness.instead)
+            instead.html(f"<span class='km-instead'>{weakness.instead}</span>")
             with links.container(horizontal=True, gap=None):
                 for label, query in weakness.examples.items():
                     params = {name: str(value) for name, value in query.items()}

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from kmeans.data.dataset import Dataset
+from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.reading import ReadOptions, read_table
 from kmeans.data.roles import Role
 from kmeans.ui.cache import Cache
@@ -42,7 +42,7 @@ def keep(kind: str, own: Own) -> None:
 def read(name: str, content: bytes, options: ReadOptions | None = None) -> Own:
     table = read_table(io.BytesIO(content), options)
     categories = tuple(column.name for column in table.columns if column.role is Role.CATEGORY)
-    dataset = Dataset(name, table.frame, tuple(table.features), categories, table=table)
+    dataset = Dataset(name, with_words(table, categories), tuple(table.features), categories, table=table)
     return Own(dataset, content=content, options=options)
 
 
@@ -55,12 +55,14 @@ def reread(own: Own, options: ReadOptions) -> Own:
 
 
 def _column_kinds(dataset: Dataset) -> list[tuple[str, bool]]:
-    return [(name, dtype.kind in "iuf") for name, dtype in dataset.frame.dtypes.items()]
+    return [(name, dtype.kind in "iuf") for name, dtype in (dataset.table or dataset).frame.dtypes.items()]
 
 
 def with_columns(own: Own, **roles: Any) -> Own:
     """With other `features` or `categories`."""
     columns: dict[str, Any] = {role: tuple(names) for role, names in roles.items()}
+    if "categories" in columns and own.dataset.table:
+        columns["frame"] = with_words(own.dataset.table, columns["categories"])
     return replace(own, dataset=replace(own.dataset, **columns))
 
 

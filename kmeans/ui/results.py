@@ -44,7 +44,7 @@ def overview(work: Workspace) -> None:
         for cluster, sentence in enumerate(described.sentences):
             options = controls.mirror(f"name-{cluster}", names[cluster], partial(work.rename, cluster))
             st.text_input(
-                f"Name of cluster {cluster + 1}", max_chars=80, label_visibility="collapsed", **options
+                f"Name of cluster {cluster + 1}", names[cluster], 80, label_visibility="collapsed", **options
             )
             fill, width = f"background:{color(cluster)}", described.sizes[cluster] / described.sizes.sum()
             st.html(

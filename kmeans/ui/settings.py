@@ -1,7 +1,8 @@
-"""The settings, which live in the URL and nowhere else, so that a link, a reload and Back all agree."""
+"""The settings, which the URL decides, so that a link, a reload and Back all agree."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ STARTS = {
     "farthest": "Farthest point",
 }
 MAX_K, MAX_SEED = 100, 999_999
+IN_FLIGHT = 2.0  # seconds for which the browser may not yet have heard of a change
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,9 @@ def link(**changes: Any) -> dict[str, str]:
     """The query for the current settings with some changed. None takes a setting back to its default."""
     outdated = {old for name in changes for old in _OUTDATES.get(name, ())}
     query = {
-        name: text for name, text in st.query_params.items() if name in SETTINGS and name not in outdated
+        name: text
+        for name, text in st.session_state.query.items()
+        if name in SETTINGS and name not in outdated
     }
     for name, value in changes.items():
         query[name] = _written(value)
@@ -114,7 +118,23 @@ def link(**changes: Any) -> dict[str, str]:
 
 
 def change(**changes: Any) -> None:
-    st.query_params.from_dict(link(**changes))
+    """Builds on the session's copy of the query: after two quick changes, the browser's may lack the first."""
+    st.session_state.replaced = link(tab=None), monotonic()
+    st.session_state.query = link(**changes)
+    st.query_params.from_dict(st.session_state.query)
+
+
+def follow_url(page: str) -> None:
+    """Take the URL's settings, unless they come from a menu link that the latest change had yet to reach."""
+    state = st.session_state
+    replaced, when = state.get("replaced", (None, 0))
+    if (
+        page != state.get("page_shown")
+        and st.query_params.to_dict() == replaced
+        and monotonic() - when < IN_FLIGHT
+    ):
+        st.query_params.from_dict(link(tab=None))
+    state.query, state.page_shown = st.query_params.to_dict(), page
 
 
 def _written(value: Any) -> str:

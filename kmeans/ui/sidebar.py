@@ -16,10 +16,7 @@ def sidebar(with_start: bool = False) -> Workspace:
         controls.number("k", "Clusters (k)", work.k)
         if with_start:
             controls.number("seed", "Seed")
-            options = controls.mirror("start", work.start, _choose_start)
-            st.selectbox(
-                "Start", list(work.starts), format_func=lambda name: work.starts.get(name, ""), **options
-            )
+            st.selectbox("Start", **controls.one_of("start", work.starts, work.start, _choose_start))
         with st.expander("More settings"):
             controls.select("scale", "Scaling", SCALINGS, work.scaling)
             if with_start:
@@ -34,6 +31,8 @@ def _dataset(work: Workspace) -> None:
     titles = {settings.UPLOAD: f"Your file: {upload.dataset.name}"} if upload else {}
     titles |= {name: example.name for name, example in EXAMPLES.items()} | {settings.DRAWN: "Draw your own"}
     controls.select("data", "Dataset", titles, work.source)
+    if work.source == settings.DRAWN:
+        say("A drawing lasts until you reload.", tone="quiet")
     if work.upload_is_gone:
         say(
             "A file stays only in the tab that uploaded it, until a reload. Upload it again on Your data.",
@@ -68,18 +67,19 @@ def _columns(work: Workspace) -> None:
     def choose(names: list[str]) -> None:
         settings.change(columns=[work.all_features.index(name) for name in names] or None)
 
+    chosen = list(work.dataset.features)
     st.multiselect(
-        "Cluster on", work.all_features, **controls.mirror("columns", list(work.dataset.features), choose)
+        "Cluster on", work.all_features, chosen, **controls.mirror("columns", chosen, choose, work.source)
     )
 
 
 def _axes(work: Workspace) -> None:
     names, chosen = dict(enumerate(work.axis_names)), work.drawn_columns
     across = {-1: "Principal components", **names}
-    options = controls.mirror(
-        "x", chosen[0] if chosen else -1, lambda x: settings.change(x=None if x < 0 else x)
+    options = controls.one_of(
+        "x", across, chosen[0] if chosen else -1, lambda x: settings.change(x=None if x < 0 else x)
     )
-    st.selectbox("Across", list(across), format_func=lambda index: across.get(index, ""), **options)
+    st.selectbox("Across", **options)
     if chosen:
         controls.select(
             "y", "Up", {index: name for index, name in names.items() if index != chosen[0]}, chosen[1]

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from kmeans.results import exports, models
 from kmeans.results.clustering import Clustering
 from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
-from kmeans.ui import own_data, results
+from kmeans.ui import controls, own_data, results
 from kmeans.ui.progress import working
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
@@ -63,48 +64,70 @@ def downloads(work: Workspace) -> None:
     _offer("Model", about, Model.of(clustering, names).to_json, "model.json", "application/json")
 
 
+@dataclass(frozen=True, eq=False)
+class _NextFile:
+    name: str
+    content: bytes
+    sheet: str | None = None
+
+
 def assign_another_file(work: Workspace) -> None:
+    """A model or a file that cannot be used changes nothing but the message."""
     state, (left, right) = st.session_state, st.columns(2, gap="medium")
-    with left:
-        label, limit = "A saved model, or none to use the current clusters", models.MAX_BYTES // 10**6
-        if file := st.file_uploader(label, key=own_data.uploader_key("model"), max_upload_size=limit):
-            try:
-                state.model, state.model_error = (file.name, models.load_model(file.getvalue())), ""
-            except ValueError as error:
-                state.model_error = f"“{file.name}” could not be loaded. {error}"
-            own_data.release("model", file)
-            st.rerun()
-        say(state.get("model_error", ""), tone="error")
-        if "model" in state:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                say(f"Using “{state.model[0]}”: {counted(len(state.model[1].names), 'cluster')}.")
-                st.button("Use the current clusters", on_click=state.pop, args=("model",), type="tertiary")
-    with right:
-        if file := st.file_uploader("The file to assign", key=own_data.uploader_key("next")):
-            state.next_file = (file.name, file.getvalue(), file.file_id)
-            own_data.release("next", file)
-            st.rerun()
+    label, limit = "A saved model, or none to use the current clusters", models.MAX_BYTES // 10**6
+    model_file = left.file_uploader(label, key=own_data.uploader_key("model"), max_upload_size=limit)
+    next_file = right.file_uploader("The file to assign", key=own_data.uploader_key("next"))
+    if file := model_file or next_file:
+        try:
+            if model_file:
+                state.model = file.name, models.load_model(file.getvalue())
+            else:
+                _assigned(work, _NextFile(file.name, file.getvalue()))
+            state.assign_error = ""
+        except ValueError as error:
+            state.assign_error = f"“{file.name}” could not be used. {error}"
+        own_data.release("model" if model_file else "next", file)
+        st.rerun()
+    if "model" in state:
+        with left.container(horizontal=True, vertical_alignment="center"):
+            say(f"Using “{state.model[0]}”: {counted(len(state.model[1].names), 'cluster')}.")
+            st.button("Use the current clusters", on_click=state.pop, args=("model",), type="tertiary")
+    say(state.get("assign_error", ""), tone="error")
     if "next_file" in state:
-        _show_assigned(work, *state.next_file)
+        _show_assigned(work, state.next_file)
 
 
-def _show_assigned(work: Workspace, name: str, content: bytes, file_id: str) -> None:
+def _assigned(work: Workspace, file: _NextFile) -> tuple[Clustering, Profile, Sequence[str]]:
     state = st.session_state
     model = state.model[1] if "model" in state else Model.of(work.clustering(), work.names)
-    key = (file_id, model if "model" in state else (work.key, work.k))
+    key = (file, model if "model" in state else (work.key, work.k))
     if state.get("assigned", [None])[0] != key:
         with working("Assigning the rows…"):
-            clustering = model.assign(io.BytesIO(content), name)
-            state.assigned = (key, clustering, describe(clustering))
-    _, clustering, profile = state.assigned
-    n_rows = counted(len(clustering.dataset.frame), "row")
-    say(f"{name}: {len(clustering.labels):,} of {n_rows} assigned", tone="heading")
-    filled = clustering.prepared.n_filled
+            clustering = model.assign(io.BytesIO(file.content), file.name, file.sheet)
+            state.assigned, state.next_file = (key, clustering, describe(clustering)), file
+    return state.assigned[1], state.assigned[2], model.names
+
+
+def _show_assigned(work: Workspace, file: _NextFile) -> None:
+    def choose_sheet(sheet: str) -> None:
+        st.session_state.next_file = replace(file, sheet=sheet)
+
+    earlier = st.session_state.assigned[1].dataset.table
+    if len(earlier.sheets) > 1:
+        sheets = {sheet: sheet for sheet in earlier.sheets}
+        st.selectbox(
+            "Sheet",
+            width=240,
+            **controls.one_of("sheet", sheets, file.sheet or earlier.assumed.sheet, choose_sheet),
+        )
+    clustering, profile, names = _assigned(work, file)
+    dataset, filled = clustering.dataset, clustering.prepared.n_filled
     say(
-        *clustering.dataset.table.notes,
-        f"Gaps were filled in {counted(filled, 'row')}." if filled else "",
-        tone="quiet",
+        f"{file.name}: {len(clustering.labels):,} of {counted(len(dataset.frame), 'row')} assigned",
+        tone="heading",
     )
+    notes = dataset.table.notes if dataset.table else []
+    say(*notes, f"Gaps were filled in {counted(filled, 'row')}." if filled else "", tone="quiet")
     say(*models.surprises(clustering), tone="warning")
-    st.dataframe(profile.table(model.names), hide_index=True)
-    _offer_rows(clustering, profile, model.names, "assigned")
+    st.dataframe(profile.table(names), hide_index=True)
+    _offer_rows(clustering, profile, names, "assigned")

@@ -18,6 +18,7 @@ from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted, listed
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
+_MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 
 
 def bring_data() -> None:
@@ -58,7 +59,7 @@ def _try_reading(name: str, content: bytes, read: Callable[[], Own], fresh: bool
     if fresh:
         settings.change(data=settings.UPLOAD, k=settings.get("k"))
     else:
-        settings.change(centers=None)
+        settings.change(columns=None)
 
 
 def _second_try(name: str, content: bytes) -> None:
@@ -88,38 +89,34 @@ def reading(work: Workspace) -> None:
     if not own or not table:
         return
     say(*table.notes, tone="quiet")
-
-    def override(name: str) -> dict[str, Any]:
-        def reread(value: Any) -> None:
-            options = (
-                ReadOptions(sheet=value)
-                if name == "sheet"
-                else replace(own.options or ReadOptions(), **{name: value})
-            )
-            st.session_state.reread = options
-
-        return controls.mirror(f"read-{name}", getattr(table.assumed, name), reread)
-
-    marks = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
     if len(table.sheets) > 1 or table.ambiguous_decimal or table.codes:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             if len(table.sheets) > 1:
-                st.selectbox("Sheet", table.sheets, width=240, **override("sheet"))
-            if table.ambiguous_decimal:
-                st.radio(
-                    "Decimal mark",
-                    marks,
-                    format_func=marks.__getitem__,
-                    horizontal=True,
-                    **override("decimal"),
+                st.selectbox(
+                    "Sheet", width=240, **_override(own, table, "sheet", {s: s for s in table.sheets})
                 )
+            if table.ambiguous_decimal:
+                st.radio("Decimal mark", horizontal=True, **_override(own, table, "decimal", _MARKS))
             if table.codes:
                 codes = listed(f"{code:g}" for code in sorted(set(table.codes.values())))
-                st.toggle(f"Count {codes} as missing", **override("codes_missing"))
+                st.toggle(f"Count {codes} as missing", **_override(own, table, "codes_missing"))
     with st.expander("Preview, and how it was read", key="preview", on_change="rerun") as box:
         if box.open:
-            _overrides(table, override, marks)
+            _overrides(own, table)
             preview(work)
+
+
+def _override(own: Own, table: Table, name: str, titles: dict[str, str] | None = None) -> dict[str, Any]:
+    """The arguments of a widget that shows one assumption, and has the file read again without it."""
+
+    def reread(value: Any) -> None:
+        kept = own.options if own.options and name != "sheet" else ReadOptions()
+        st.session_state.reread = replace(kept, **{name: value})
+
+    assumed = getattr(table.assumed, name)
+    if titles:
+        return controls.one_of(f"read-{name}", {assumed: assumed, **titles}, assumed, reread)
+    return {"value": assumed, **controls.mirror(f"read-{name}", assumed, reread)}
 
 
 def apply_override() -> None:
@@ -131,22 +128,18 @@ def apply_override() -> None:
         del st.session_state.reread
 
 
-def _overrides(table: Table, override: Callable[[str], dict[str, Any]], marks: dict[str, str]) -> None:
+def _overrides(own: Own, table: Table) -> None:
+    choices = {"encoding": ("Encoding", ENCODINGS), "separator": ("Separator", SEPARATORS)}
+    if not table.ambiguous_decimal:
+        choices["decimal"] = ("Decimal mark", _MARKS)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices = {
-            "encoding": ("Encoding", ENCODINGS),
-            "separator": ("Separator", SEPARATORS),
-            "decimal": ("Decimal mark", marks),
-        }
         for name, (label, titles) in choices.items():
-            assumed = getattr(table.assumed, name)
-            if assumed is not None and not (name == "decimal" and table.ambiguous_decimal):
-                titles = {assumed: assumed, **titles}
-                st.selectbox(label, titles, format_func=titles.__getitem__, width=200, **override(name))
-        st.number_input("Title rows to skip", 0, MAX_ROWS, width=140, **override("skip_rows"))
-        st.number_input("Foot rows to skip", 0, MAX_ROWS, width=140, **override("footer_rows"))
-        st.toggle("Header row", **override("header"))
-        st.toggle("Units row", **override("units_row"))
+            if getattr(table.assumed, name) is not None:
+                st.selectbox(label, width=200, **_override(own, table, name, titles))
+        st.number_input("Title rows to skip", 0, MAX_ROWS, width=140, **_override(own, table, "skip_rows"))
+        st.number_input("Foot rows to skip", 0, MAX_ROWS, width=140, **_override(own, table, "footer_rows"))
+        st.toggle("Header row", **_override(own, table, "header"))
+        st.toggle("Units row", **_override(own, table, "units_row"))
 
 
 def preview(work: Workspace) -> None:
@@ -164,26 +157,24 @@ def choose_columns(work: Workspace) -> None:
         settings.change(columns=None)  # and with it the axes and placed centres
 
     def role(name: str) -> dict[str, Any]:
-        chosen = list(getattr(dataset, name))
-        return controls.mirror(name, chosen, lambda new: update(own_data.with_columns(own, **{name: new})))
+        def choose(names: list[str]) -> None:
+            update(own_data.with_columns(own, **{name: names}))
 
-    left, right = st.columns([3, 2])
+        chosen = list(getattr(dataset, name))
+        return {"default": chosen, **controls.mirror(name, chosen, choose, own.version)}
+
+    left, right = st.container(key="roles").columns([3, 2])
     left.multiselect("Cluster on", list(dataset.frame), **role("features"))
     right.multiselect("Categories, to describe the clusters", list(dataset.frame), **role("categories"))
     with st.container(horizontal=True, gap="medium"):
-        with st.container(width=220):
-            controls.select("scale", "Scaling", SCALINGS, work.scaling, key="scale-here")
-        n_gaps = sum(
-            column.missing for column in dataset.table.columns if column.name in set(dataset.features)
-        )
-        if n_gaps:
+        controls.select("scale", "Scaling", SCALINGS, work.scaling, key="scale-here", width=220)
+        features = set(dataset.features)
+        if n_gaps := sum(column.missing for column in dataset.table.columns if column.name in features):
             titles = {True: "Fill with the median", False: "Leave those rows unassigned"}
-            options = controls.mirror(
-                "gaps", own.fill_gaps, lambda fill: update(replace(own, fill_gaps=fill))
+            options = controls.one_of(
+                "gaps", titles, own.fill_gaps, lambda fill: update(replace(own, fill_gaps=fill))
             )
-            st.radio(
-                counted(n_gaps, "gap"), titles, format_func=titles.__getitem__, horizontal=True, **options
-            )
+            st.radio(counted(n_gaps, "gap"), horizontal=True, **options)
 
 
 def warnings(work: Workspace) -> None:

@@ -58,11 +58,14 @@ def _blank_canvas(work: Workspace) -> frames.Show:
     )
 
 
-def player(work: Workspace, show: frames.Show) -> None:
+def player(show: frames.Show) -> None:
     def heard(message: dict[str, Any]) -> None:
+        st.session_state.heard = message["id"]
         if "points" in message:
             own_data.keep(settings.DRAWN, own_data.drawn(message["points"]))
             return
+        st.query_params.from_dict(st.session_state.query)  # the browser's may lack the previous click
+        work = Workspace()
         plane, places = work.plane(), [step.centers for step in work.run().steps if step.kind != "assign"]
         centers = places[min(message["place"], len(places) - 1)].copy()
         for cluster, to in message["moved"].items():
@@ -70,7 +73,7 @@ def player(work: Workspace, show: frames.Show) -> None:
                 centers[int(cluster)] = plane.move(centers[int(cluster)], plane.rounded(np.array(to), 3))
         settings.change(centers=centers)
 
-    components.player("player", show, heard)
+    components.player("player", {**show, "heard": st.session_state.get("heard", 0)}, heard)
 
 
 def downloads(work: Workspace, show: frames.Show) -> None:

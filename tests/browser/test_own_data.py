@@ -113,3 +113,20 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers,
     expect(report.locator(".xtick", has_text="1. <b>%{x}</b> $a$")).to_be_visible()
     expect(report.locator("li").first).to_contain_text(MARKUP)
     check(report)
+
+
+def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers):
+    page, book = with_file(visit, customers.to_csv(index=False)), io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        customers.to_excel(writer, sheet_name="Long", index=False)
+        customers.head(40).add_prefix("new ").to_excel(writer, sheet_name="Short", index=False)
+    upload(page, "book.xlsx", book.getvalue())
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: book.xlsx")
+    page.get_by_text("Axes").click()
+    choose(page, "Across", "age")
+    choose(page, "Sheet", "Short")
+    page.get_by_text("Preview, and how").click()
+    enter(page, "Foot rows to skip", 5)
+    enter(page, "Clusters (k)", 2)
+    expect(page.get_by_role("heading", name="book.xlsx: 34 rows")).to_be_visible()
+    assert page.url.endswith("/data?data=upload&k=2")

@@ -171,3 +171,53 @@ def test_the_downloaded_animation_plays_offline(visit, tmp_path):
         page.keyboard.press("PageDown")
     expect(caption(page)).to_contain_text("12 points switched")
     expect(page.locator(".km-plot .point")).to_have_count(90)
+
+
+def test_quick_clicks_and_taps_are_all_kept(visit):
+    page = visit()
+    x, y = middle(page.locator(".km-overlay"))
+    for cluster, pause in enumerate((60, 250, 0)):
+        page.mouse.click(x + 70 * cluster, y + 130)
+        page.wait_for_timeout(pause)
+    settle(page)
+    again = visit(page.url)
+    for cluster in range(3):
+        assert middle(again.locator(f"[data-center='{cluster}']")) == pytest.approx(
+            (x + 70 * cluster, y + 130), abs=12
+        )
+
+    page = visit("/?data=drawn")
+    page.get_by_role("button", name="Add").click()
+    for tap in range(7):
+        page.mouse.click(x + 25 * tap, y)
+        page.wait_for_timeout(90)
+    settle(page)
+    expect(page.locator(".km-plot .point")).to_have_count(7)
+
+
+def test_a_value_typed_just_before_a_page_change_is_kept_and_history_restores_it(visit):
+    page = visit("/?data=moons")
+    page.get_by_label("Clusters (k)").fill("5")
+    open_page(page, "Results")
+    expect(page.get_by_label("Name of cluster")).to_have_count(5)
+    page.get_by_role("tab", name="Rows").click()
+    settle(page)
+    open_page(page, "Compare")
+    for move in (page.go_back, page.go_back, page.go_forward, page.go_forward):
+        move()
+        settle(page)
+        expect(page.get_by_label("Clusters (k)")).to_have_value("5")
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Moons")
+
+
+def test_keys_drive_the_player_after_a_click_elsewhere_and_an_emptied_field_changes_nothing(visit):
+    page = visit("/?k=4")
+    choose(page, "Start", "Farthest")
+    page.keyboard.press("ArrowRight")
+    expect(player(page)).to_have_attribute("data-step", "1")
+    page.get_by_test_id("stNumberInputStepUp").first.click()
+    expect(page.locator("[data-center]")).to_have_count(5)
+    page.keyboard.press("Space")
+    expect(caption(page)).to_contain_text("Converged")
+    enter(page, "Clusters (k)", "")
+    expect(page.get_by_label("Clusters (k)")).to_have_value("5")

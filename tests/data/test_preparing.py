@@ -76,3 +76,11 @@ def test_a_ruling_column_or_outlier_is_pointed_out_and_plain_data_is_not():
 @pytest.mark.parametrize("values", [[1, 2, 2, np.nan], [5, 5, 5], [-1e308, 0, 1e308], ["a", "b", "a"]])
 def test_a_histogram_counts_every_value(values):
     assert sum(histogram(pd.Series(values))) == 3
+
+
+@pytest.mark.parametrize(
+    "name", ["ACCOUNTID", "employeeid", "CUSTNO", "Customer", "Kundennummer", "paid", "amount"]
+)
+def test_unrepeated_whole_numbers_are_left_out_only_under_an_ids_name(cluster_file, name):
+    frame = skewed().assign(**{name: np.random.default_rng(0).choice(900_000, 300, replace=False)})
+    assert (name in cluster_file(frame).dataset.features) == (name in ("paid", "amount"))

@@ -53,6 +53,7 @@ def test_an_empty_cluster_is_pointed_out_and_names_stay_text():
         "A = (3/2,2), B = (−3,4).",
         "A(1,5; 2)\nB(-3; 4)",
         "name\tx\ty\nA\t1,5\t2\nB\t-3\t4\n",
+        "A=1.5,2 B=-3,4",
         "A,1.5,2\r\nB,-3,4",
         "A: 1.5, 2\nB: -3, 4",
         "A 1.5 2\n\nB -3 4",
@@ -81,3 +82,13 @@ def test_points_are_read_as_people_type_them(text):
 def test_bad_input_is_named(points, kind, start, message):
     with pytest.raises(ValueError, match=message):
         parse_problem(points, kind, start)
+
+
+@pytest.mark.parametrize("text", ["1,2 3,4", "1,2; 3,4", "[[1,2],[3,4]]", "New York\t1\t2\nOslo\t3\t4"])
+def test_pairs_are_points_in_the_plane_and_so_is_a_start_written_like_them(text):
+    problem = parse_problem(text, "coordinates", text)
+    assert problem.points == problem.centers == ((1, 2), (3, 4))
+
+
+def test_on_a_line_a_comma_in_the_start_is_decimal():
+    assert parse_problem("A=2, B=4, C=10", "coordinates", "1,5; 7,5").centers == ((1.5,), (7.5,))

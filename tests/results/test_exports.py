@@ -73,3 +73,16 @@ def test_a_workbook_keeps_leading_zeros_numbers_and_currency_signs(customers, cl
 def test_a_users_own_cluster_column_is_kept(customers, cluster_file):
     head = csv_rows(cluster_file(customers.rename(columns={"region": "Cluster"})))[0]
     assert head[4:6] == ["Cluster", "k-means cluster"]
+
+
+def test_codes_that_look_like_numbers_stay_as_written_in_a_workbook(customers, cluster_file):
+    codes = {"phone": ["+49176239115", "+49176239116"], "sku": ["67E15", "12E3"], "version": ["1.10", "1.1"]}
+    rows = workbook(cluster_file(customers.assign(**{name: pair * 60 for name, pair in codes.items()})))[
+        "Rows"
+    ]
+    assert [cell.value for cell in rows[2][5:8]] == ["+49176239115", "67E15", "1.10"]
+
+
+def test_a_download_uploaded_again_is_clustered_on_the_same_columns(customers, cluster_file):
+    first = cluster_file(customers)
+    assert cluster_file(clustered_csv(first, NAMES).decode()).dataset.features == first.dataset.features

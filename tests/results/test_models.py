@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from kmeans.data.preparing import SCALINGS
@@ -25,7 +26,7 @@ def assign(content, frame):
 def test_a_saved_model_gives_the_original_labels_in_any_column_order(
     customers, cluster_file, scaling, fill_gaps
 ):
-    original = cluster_file(customers, 3, scaling, fill_gaps, WITH_REGION)
+    original = cluster_file(customers, 3, scaling, fill_gaps, features=WITH_REGION)
     again = assign(saved(original), customers[customers.columns[::-1]])
     assert np.array_equal(again.prepared.rows, original.prepared.rows)
     assert np.array_equal(again.labels, original.labels)
@@ -70,3 +71,23 @@ def test_a_missing_value_code_is_remembered_for_a_file_that_uses_it_once(custome
 def test_a_damaged_model_names_the_damage(customers, cluster_file, damage, message):
     with pytest.raises(ValueError, match=message):
         load_model(damage(saved(cluster_file(customers)).decode()).encode())
+
+
+@pytest.mark.parametrize("branches", [["01", "02", "HQ", "WEB", "SHOP"], ["1", "2", "K"]])
+def test_codes_and_words_in_a_category_keep_their_levels_in_any_part_of_the_file(cluster_file, branches):
+    frame = pd.DataFrame({"x": np.arange(60) % 7 + 0.5, "branch": branches * (60 // len(branches))})
+    original = cluster_file(frame, len(branches), features=["x", "branch"], categories=["branch"])
+    assert len(original.prepared.recipe.categories[0].levels) == len(branches)
+    model, numbered = Model.of(original, branches).to_json().encode(), frame.branch.str.isdigit()
+    assert np.array_equal(assign(model, frame[numbered]).labels, original.labels[numbered])
+    frame.loc[0, "branch"] = "NEW"
+    assert surprises(assign(model, frame[numbered]))[0].endswith("in 1 row: NEW.")
+
+
+def test_an_empty_or_mostly_empty_column_is_named(customers, cluster_file):
+    model = saved(cluster_file(customers))
+    assert (
+        "“age” is empty in most rows" in surprises(assign(model, customers.assign(age=customers.age[:9])))[0]
+    )
+    with pytest.raises(ValueError, match="no values in “age”"):
+        assign(model, customers.assign(age=np.nan))

@@ -40,6 +40,10 @@ def visit(page, tab=None, own=None, **query):
     return app
 
 
+def widget(app, label):
+    return next(w for w in [*app.number_input, *app.selectbox, *app.text_input] if w.label == label)
+
+
 def errors(app):
     found = [re.search("km-error.*<p>(.*)</p>", element.proto.body) for element in app.get("html")]
     return [match[1] for match in found if match]
@@ -97,16 +101,16 @@ def test_bad_values_in_a_link_fall_back_to_the_defaults(page, tab):
     for bad in ("-1", "1e999", "99999999999", "nan", "<b>", "1_2~3"):
         app = visit(page, tab, **dict.fromkeys(set(settings.SETTINGS) - {"tab"}, bad))
         assert not errors(app)
-        assert page == "by_hand" or app.number_input(key="k").value == 3
+        assert (page, tab) in FIXED_VIEWS or widget(app, "Clusters (k)").value == 3
 
 
 def test_changing_k_or_the_seed_moves_on_from_the_textbook_start_and_keeps_the_data():
     app = visit("watch")
-    assert app.selectbox(key="start").value == "textbook"
-    app.number_input(key="seed").set_value(4).run()
-    assert app.selectbox(key="start").value == "random"
-    app.selectbox(key="start").set_value("textbook").run()
-    assert (app.number_input(key="seed").value, app.selectbox(key="start").value) == (0, "textbook")
+    assert widget(app, "Start").value == "textbook"
+    widget(app, "Seed").set_value(4).run()
+    assert widget(app, "Start").value == "random"
+    widget(app, "Start").set_value("textbook").run()
+    assert (widget(app, "Seed").value, widget(app, "Start").value) == (0, "textbook")
 
 
 def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points():
@@ -125,10 +129,10 @@ def test_a_control_that_changes_neither_data_nor_fit_computes_neither(customers,
     )
     for name in ("prepare", "best_clustering"):
         monkeypatch.setattr(workspace, name, None)
-    app.text_input(key="name-0").set_value("Students").run()
-    app.selectbox(key="x").set_value(1).run()
+    widget(app, "Name of cluster 1").set_value("Students").run()
+    widget(app, "Across").set_value(1).run()
     assert not app.exception
-    assert app.text_input(key="name-0").value == "Students"
+    assert widget(app, "Name of cluster 1").value == "Students"
 
 
 def test_nothing_from_an_upload_enters_the_shared_cache(customers):

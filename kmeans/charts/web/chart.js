@@ -32,7 +32,7 @@ export class Chart {
     this.Plotly = Plotly;
     this.root = html("div", { class: "km-chart", role: "img" });
     host.append(this.root);
-    this.observer = watchSize(this.root, () => this.draw());
+    this.observer = watchSize(this.root, () => this.timer || this.draw());
   }
 
   /** `send`, if given, is told the `customdata` of a clicked point. */
@@ -48,6 +48,7 @@ export class Chart {
   }
 
   async draw() {
+    this.timer = null;
     if (!this.root.clientWidth) return;
     await drawFigure(this.Plotly, this.root, this.figure);
     this.root.removeAllListeners?.("plotly_click");

@@ -7,7 +7,7 @@ export class Curve {
     this.Plotly = Plotly;
     this.chart = html("div", { class: "km-fill", role: "img", "aria-label": "Inertia after each step" });
     this.root = html("div", { class: "km-curve" }, this.chart);
-    this.observer = watchSize(this.root, () => this.draw(this.show, this.step));
+    this.observer = watchSize(this.chart, () => this.draw(this.show, this.step));
   }
 
   draw(show, step) {

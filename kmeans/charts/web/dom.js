@@ -21,13 +21,11 @@ export function icon(path) {
   return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
 
-/** Calls `resized` whenever the element's size changes, but not for the size that it has now. */
-export function watchSize(element, resized) {
-  let size = null;
+/** Calls `redraw` whenever a chart's element is not the size that it was drawn at, as when a hidden tab opens. */
+export function watchSize(element, redraw) {
   const observer = new ResizeObserver(() => {
-    const now = `${element.clientWidth}×${element.clientHeight}`;
-    if (size !== null && now !== size && element.clientWidth > 0) resized();
-    size = now;
+    const { clientWidth, clientHeight, layout } = element;
+    if (clientWidth > 0 && (layout?.width !== clientWidth || layout?.height !== clientHeight)) redraw();
   });
   observer.observe(element);
   return observer;

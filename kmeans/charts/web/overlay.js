@@ -54,7 +54,7 @@ export class Overlay {
 
   makeCenters() {
     const k = this.view.reel.places[0].length;
-    const radius = (k > 12 ? 11 : 16) * Math.min(1.4, Math.max(0.8, this.size[1] / 480));
+    const radius = (k > 12 ? 10 : 16) * Math.min(1.4, Math.max(0.65, this.size[1] / 480));
     const centers = Array.from({ length: k }, (_, cluster) =>
       svg(
         "g",
@@ -111,7 +111,12 @@ export class Overlay {
     const { show } = this.view;
     const names = (show.names ?? []).map((name, row) => {
       const [x, y] = this.toPixel(pointAt(show, row));
-      return svg("text", { x, y: y - 21 }, name);
+      // On a line, neighbours take turns at three heights.
+      const tier =
+        show.axes.yaxis.visible === false
+          ? show.points[0].filter((v) => v < show.points[0][row]).length % 3
+          : 0;
+      return svg("text", { x, y: y - 21 - 18 * tier }, name);
     });
     this.layers.names.replaceChildren(...names);
   }

@@ -34,11 +34,6 @@ export class Player {
       this.note,
     );
     this.root = html("div", { class: "km-player" }, this.stagesHost, side, this.transport.root);
-    // After a click, space and the arrows should go on driving the player, not the control that was clicked.
-    this.root.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
-    this.root.addEventListener("change", ({ target }) => this.pointed && target.blur());
-    this.root.addEventListener("pointerdown", () => (this.pointed = true));
-    this.root.addEventListener("keydown", () => (this.pointed = false));
     host.append(this.root);
   }
 
@@ -71,8 +66,8 @@ export class Player {
     const title = html("h3");
     const caption = html("p", { class: "km-caption", "aria-live": "polite" });
     const edit = (message) => {
-      this.edited = true;
-      this.send(message);
+      this.lastEdit = Date.now();
+      this.send({ ...message, id: this.lastEdit });
     };
     const pointer = new Pointer(plot.overlay, edit, () => this.transport.pause());
     this.stagesHost.append(html("div", { class: "km-stage" }, title, caption, plot.root));
@@ -84,8 +79,10 @@ export class Player {
     const run = JSON.stringify([show.points, show.reels.map((reel) => [reel.places, reel.frames.length])]);
     const same = run === this.run;
     // The picture holds still under the hand that is changing it.
-    if ((this.edited || same) && show.tools) show.axes = this.show.axes;
-    Object.assign(this, { show, send, run, edited: false });
+    const behind = show.heard < this.lastEdit && Date.now() - this.lastEdit < 5000;
+    const edited = behind || (this.lastEdit && show.heard !== this.show.heard);
+    if ((edited || same) && show.tools) show.axes = this.show.axes;
+    Object.assign(this, { show, send, run });
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length)) - 1;
     while (this.stages.length < show.reels.length) this.stages.push(this.makeStage());
     const hasPanel = show.reels[0].frames[0].panel !== null;
@@ -93,7 +90,7 @@ export class Player {
     this.boxes.regions.hidden = !show.reels[0].cells.length;
     this.boxes.truth.hidden = !show.truth;
     this.stages.forEach(({ pointer, title }, i) => {
-      pointer.reset(show);
+      pointer.reset(show, behind);
       title.textContent = show.reels[i].title;
     });
     this.showTools();

@@ -39,7 +39,7 @@ export class Plot {
     this.overlay = new Overlay();
     this.points = html("div", { class: "km-fill", role: "img", "aria-label": "The points and the centres" });
     this.root = html("div", { class: "km-plot" }, this.points, this.overlay.root);
-    this.observer = watchSize(this.root, () => this.redraw());
+    this.observer = watchSize(this.points, () => this.redraw());
   }
 
   draw(show, reel, frame, switches, duration) {

@@ -24,13 +24,13 @@ export class Pointer {
     this.overlay.root.dataset.tool = tool ?? "";
   }
 
-  /** A new run has arrived, and holds what was sent. */
-  reset(show) {
+  /** A new run has arrived. It is `behind` if it does not yet hold all that was sent. */
+  reset(show, behind) {
     const start = show.reels[0].places[0];
     this.nextCenter = start.length === this.k ? this.nextCenter : 0;
     this.k = start.length;
-    this.moved = {};
-    if (this.gesture) return; // a stroke under way already holds every point of this run
+    if (!behind) this.moved = {};
+    if (behind || this.gesture) return;
     this.drawn = show.points[0].map((_, row) => pointAt(show, row));
     this.overlay.root.querySelector(".km-sketch")?.remove();
   }
@@ -60,9 +60,11 @@ export class Pointer {
   }
 
   moveCenter(cluster, at) {
+    // An earlier move that is still on its way has already made this step the start.
+    const place = Object.keys(this.moved).length ? 0 : this.overlay.view.frame.place;
     this.moved[cluster] = this.overlay.toData(at);
     this.overlay.placeCenter(cluster, this.moved[cluster]);
-    this.send({ place: this.overlay.view.frame.place, moved: { ...this.moved } });
+    this.send({ place, moved: { ...this.moved } });
   }
 
   drag(cluster, from) {

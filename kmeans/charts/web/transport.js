@@ -53,7 +53,9 @@ export class Transport {
       full,
     );
     this.onKey = (event) => this.key(event);
+    this.onPress = ({ target }) => (this.pointed = !target.matches("input:is([type=text], [type=number])"));
     document.addEventListener("keydown", this.onKey, true);
+    document.addEventListener("pointerdown", this.onPress, true);
   }
 
   /** How long centres take to glide, in milliseconds. */
@@ -104,23 +106,28 @@ export class Transport {
     const { key, target } = event;
     if (event.altKey || event.ctrlKey || event.metaKey || !this.root.clientWidth) return;
     const move = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
-    // A clicker works wherever the focus is. Other keys yield to a control that has its own use for them.
-    const owners =
-      key === " "
-        ? "input:not([type=range]), button, summary"
-        : "input:not([type=checkbox]), [role=tab], [role=radio]";
-    const yields = key.startsWith("Page")
-      ? "textarea"
-      : `${owners}, textarea, select, [role=slider], [role=grid]`;
-    if ((!move && key !== " ") || target.closest?.(yields)) return;
+    if (key === "Tab") this.pointed = false;
+    if ((!move && key !== " ") || target.closest?.(this.rivals(key))) return;
+    if (this.pointed) target.blur?.();
     event.preventDefault();
     event.stopPropagation();
     if (move) this.jump(this.player.step + move);
     else this.toggle();
   }
 
+  /** The controls that keep a key while they have the focus. One that was only clicked keeps none. */
+  rivals(key) {
+    if (key.startsWith("Page")) return "textarea"; // a clicker works wherever the focus is
+    const typing = "textarea, input[type=text]:not([role=combobox]), [role=combobox][aria-expanded=true]";
+    if (this.pointed) return typing;
+    const own =
+      key === " " ? "input:not([type=range]), button, summary" : "input:not([type=checkbox]), [role=radio]";
+    return `${typing}, ${own}, select, [role=tab], [role=slider], [role=grid]`;
+  }
+
   destroy() {
     this.pause();
     document.removeEventListener("keydown", this.onKey, true);
+    document.removeEventListener("pointerdown", this.onPress, true);
   }
 }
