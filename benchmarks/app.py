@@ -4,6 +4,7 @@ python -m benchmarks.app [start] [redraw] [million] [sizes]
 """
 
 import io
+import subprocess
 import sys
 import tempfile
 import time
@@ -21,11 +22,14 @@ from benchmarks.browsing import BARE, OURS, change_number, make_table, memory_tr
 from benchmarks.timing import ms, print_head, print_row, timed
 from tests.driving import launch, open_page, serve, settle
 
+SCRIPT = """import sys, pandas, sklearn.cluster, sklearn.preprocessing
+X = sklearn.preprocessing.StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]))
+sklearn.cluster.KMeans(6, n_init=10).fit(X)"""
 K, POINT = "Clusters (k)", ".js-plotly-plot .point"
 REDRAWS = [  # link, points, control
     ("/", 90, K),
     ("/?data=wine", 178, "Seed"),
-    ("/?data=blobs&points=5000", 5000, "Seed"),
+    ("/?data=blobs&points=2000", 2000, "Seed"),
     ("/choose-k", 90, K),
     ("/choose-k", 90, "Try k up to"),
     ("/results?data=wine", 178, K),
@@ -68,7 +72,7 @@ def start(browser):
         return seconds
 
     first_picture(OURS)
-    runs = [(first_picture(BARE), first_picture(OURS), first_picture(OURS, False)) for _ in range(5)]
+    runs = [(first_picture(BARE), first_picture(OURS), first_picture(OURS, False)) for _ in range(3)]
     bare, warm, cold = map(median, zip(*runs, strict=True))
     print_head("From the command to the first picture", "Bare page", "Ours", "Ours, compiling")
     print_row(f"{bare:.2f} s", f"{warm:.2f} s, {warm / bare:.2f}×", f"{cold:.2f} s, {cold / bare:.2f}×")
@@ -79,8 +83,8 @@ def redraw(browser):
         page = new_page(browser)
         page.goto(link)
         page.locator(f"{POINT}, .heatmaplayer image, code").first.wait_for()
-        page.wait_for_timeout(1500)
-        seconds = median([change_number(page, label, value) for value in (4, 5, 6, 7, 8, 9)][1:])
+        page.wait_for_timeout(1000)
+        seconds = median([change_number(page, label, value) for value in (4, 5, 6, 7)][1:])
         page.context.close()
         return seconds
 
@@ -118,8 +122,15 @@ def million(browser):
         page.get_by_role("link", name="Results").click()
         page.wait_for_function(f"document.querySelector('.km-badge') && document.querySelector('{POINT}')")
 
-    print_head("Upload to Results, 1,000,000×10, k = 6", "File", "Ours", "Script", "Peak memory above idle")
-    for seed in (1, 2, 3):
+    print_head(
+        "Upload to Results, 1,000,000×10, k = 6",
+        "File",
+        "Ours",
+        "Script",
+        "Script, already loaded",
+        "Peak memory above idle",
+    )
+    for seed in (1, 2):
         with tempfile.TemporaryDirectory() as folder, serve(OURS) as (url, process):
             path = Path(folder) / "million.csv"
             make_table(1_000_000, 10, seed).to_csv(path, index=False)
@@ -130,9 +141,14 @@ def million(browser):
                 ours = timed(partial(upload_to_results, page, path))
             page.context.close()
             peak, size = max(samples) - samples[0], f"{path.stat().st_size / 1e6:.0f} MB"
+            whole = timed(partial(subprocess.run, [sys.executable, "-c", SCRIPT, path], check=True))
             theirs = timed(partial(script, path))
             print_row(
-                size, f"{ours:.1f} s", f"{theirs:.1f} s", f"{peak / 1e6:.0f} MB, {peak / 8e7:.1f} matrices"
+                size,
+                f"{ours:.1f} s",
+                f"{whole:.1f} s",
+                f"{theirs:.1f} s",
+                f"{peak / 1e6:.0f} MB, {peak / 8e7:.1f} matrices",
             )
 
 

@@ -64,7 +64,7 @@ def shape_name(n_rows, n_features, k, kind):
     return f"{n_rows:,}×{n_features}, k = {k}, {kind}"
 
 
-def optima(folder, n_seeds=20):
+def optima(folder, n_seeds=10):
     known = pd.read_csv(folder / "optima/best-known.csv")
     data = {name: pd.read_csv(folder / f"optima/{name}.csv").to_numpy() for name in set(known.dataset)}
     print_head(

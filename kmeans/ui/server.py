@@ -82,8 +82,9 @@ _warming = Thread(target=_warm_up, daemon=True)
 
 def wait_until_warm() -> None:
     """Two threads that import one package at once can each see half of it."""
+    slot = st.empty()  # always there, or the next run would shift the page's elements and remount them
     if _warming.is_alive():
-        with st.spinner("Starting the engine…"):
+        with slot, st.spinner("Starting the engine…"):
             _warming.join()
 
 

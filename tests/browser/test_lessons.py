@@ -43,8 +43,8 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
 def test_clicking_a_k_chooses_it_for_the_whole_app(visit):
     page = visit("/choose-k")
     expect(page.get_by_role("heading", name="Suggested: k = 3")).to_be_visible()
-    for curve, k in (("elbow", 5), ("scores", 2)):
-        click_point(page, page.locator(f".st-key-{curve} .point").nth(k - 1))
+    for curve, place, k in (("elbow", 4, 5), ("scores", 0, 2)):  # the silhouette starts at k = 2
+        click_point(page, page.locator(f".st-key-{curve} .point").nth(place))
         expect(page.get_by_label("Clusters (k)")).to_have_value(str(k))
     open_page(page, "Results")
     expect(page.get_by_label("Name of cluster")).to_have_count(2)
@@ -56,6 +56,7 @@ def test_noise_has_no_clusters_but_can_still_be_split(visit):
     page = visit("/choose-k?data=noise&k=1")
     expect(page.get_by_role("heading", name="No clear clusters")).to_be_visible()
     page.get_by_role("button", name="segments anyway").click()
+    settle(page)
     expect(page.get_by_label("Clusters (k)")).not_to_have_value("1")
 
 

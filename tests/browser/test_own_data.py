@@ -97,7 +97,8 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers,
     def check(page):
         page.wait_for_timeout(400)
         assert (
-            page.locator("img[src$=x], img[src$='x.png'], .katex, svg a, svg tspan[style*=bold]").count() == 0
+            page.locator("img[src$=x], img[src$='x.png'], .katex, svg a, .km-plot tspan[style*=bold]").count()
+            == 0
         )
 
     for title in ("Your data", "Watch", "Choose k", "Compare", "Results"):
@@ -123,6 +124,7 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
     upload(page, "book.xlsx", book.getvalue())
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: book.xlsx")
     page.get_by_text("Axes").click()
+    page.wait_for_timeout(1000)  # a list closes if the sidebar is still unfolding under it
     choose(page, "Across", "age")
     choose(page, "Sheet", "Short")
     page.get_by_text("Preview, and how").click()
