@@ -96,7 +96,7 @@ def assign(state: State, with_fall: bool, refill: bool) -> tuple[int, float]:
         saved += fall
         if worn:
             sum_afresh(state)
-        if empty < 0 or not refill or not _refill(state, empty):
+        if not (empty and refill and _refill(state)):
             return n_switched, saved
 
 
@@ -138,11 +138,16 @@ def place(centers: np.ndarray, cluster: int, points: np.ndarray, row: int) -> No
 
 
 @shared
-def _refill(state: State, empty: int) -> bool:
+def _refill(state: State) -> bool:
+    """Move the centres of empty clusters to the worst-served rows, unless every row is on its centre."""
     errors = np.empty(len(state.X))
     if measure(state, errors) == 0:
         return False
     targets = state.centers.copy()
-    place(targets, empty, state.X, errors.argmax())
+    for cluster in range(len(targets)):
+        if state.sums[cluster, -1] == 0:
+            row = errors.argmax()
+            place(targets, cluster, state.X, row)
+            errors[row] = 0
     move_centers(state.centers, targets, state.drift)
     return True

@@ -41,10 +41,10 @@ def sum_rows(
 def collect(changes: np.ndarray, tallies: np.ndarray, sums: np.ndarray, peaks: np.ndarray) -> tuple:
     """Add the chunks' changes to the sums, in order.
 
-    Returns the rows that switched, the inertia saved, an empty cluster or −1, and whether a sum has shrunk
-    so far below its peak that rounding may rule it, as when a huge outlier leaves a cluster.
+    Returns the rows that switched, the inertia saved, whether a cluster is empty, and whether a sum has
+    shrunk so far below its peak that rounding may rule it, as when a huge outlier leaves a cluster.
     """
-    switched, fall, empty, worn = 0.0, 0.0, -1, False
+    switched, fall, empty, worn = 0.0, 0.0, False, False
     for chunk in range(len(changes)):
         _pour(changes[chunk], sums)
         switched += tallies[chunk, 0]
@@ -59,8 +59,7 @@ def collect(changes: np.ndarray, tallies: np.ndarray, sums: np.ndarray, peaks: n
             worn |= value < 1e-5 * peaks[cluster, which]
             if value > peaks[cluster, which]:
                 peaks[cluster, which] = value
-        if sums[cluster, n_features + 1] == 0:
-            empty = cluster
+        empty |= sums[cluster, n_features + 1] == 0
     return int(switched), fall, empty, worn
 
 
