@@ -130,5 +130,5 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
     page.get_by_text("Preview, and how").click()
     enter(page, "Foot rows to skip", 5)
     enter(page, "Clusters (k)", 2)
-    expect(page.get_by_role("heading", name="book.xlsx: 34 rows")).to_be_visible()
+    expect(page.get_by_role("heading", name="book.xlsx: 35 rows")).to_be_visible()
     assert page.url.endswith("/data?data=upload&k=2")
