@@ -21,8 +21,11 @@ def mirror(name: str, value: Any, on_change: Listener, labels: object = None) ->
     if state.get(f"{name}-{count}", value) != value or shown_labels != labels:
         count += 1
     state[f"mirror-{name}"], key = (count, labels), f"{name}-{count}"
-    # An emptied field has no value, and goes back to the one in force.
-    return {"key": key, "on_change": lambda: None if state.get(key) is None else on_change(state[key])}
+    # An emptied field has no value, and a page change can report one that nobody changed.
+    return {
+        "key": key,
+        "on_change": lambda: None if state.get(key) in (None, value) else on_change(state[key]),
+    }
 
 
 def one_of(name: str, titles: Mapping[Any, str], value: Any, on_change: Listener) -> dict[str, Any]:
