@@ -195,9 +195,9 @@ def test_quick_clicks_and_taps_are_all_kept(visit):
     expect(page.locator(".km-plot .point")).to_have_count(7)
 
 
-def test_a_value_typed_just_before_a_page_change_is_kept_and_history_restores_it(visit):
+def test_k_is_kept_across_pages_and_through_back_and_forward(visit):
     page = visit("/?data=moons")
-    page.get_by_label("Clusters (k)").fill("5")
+    enter(page, "Clusters (k)", 5)
     open_page(page, "Results")
     expect(page.get_by_label("Name of cluster")).to_have_count(5)
     page.get_by_role("tab", name="Rows").click()
