@@ -12,7 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
 DRAWN = """() => [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
-  .every((host) => host.closest('.st-key-preload') || host.querySelector('.main-svg'))"""
+  .filter((host) => !host.closest('.st-key-preload') && host.getBoundingClientRect().top < innerHeight)
+  .every((host) => host.querySelector('.main-svg'))"""
 IDLE = "[data-test-script-state=notRunning] .st-key-menu"
 
 
@@ -59,7 +60,7 @@ def _listening(port):
 
 
 def settle(page):
-    """Wait until the server has finished, and every chart is drawn."""
+    """Wait until the server has finished, and every chart in sight is drawn."""
     for _ in range(2):
         page.wait_for_timeout(150)
         page.wait_for_selector(IDLE)

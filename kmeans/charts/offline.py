@@ -76,6 +76,7 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
     parts.append(f"<h2>Method</h2><ul>{''.join(f'<li>{escape(line)}</li>' for line in method)}</ul>")
     program = (
         f"const charts = {to_json(figures)};"
-        "document.querySelectorAll('figure').forEach((host, i) => new Chart(host, Plotly).load(charts[i]));"
+        "document.querySelectorAll('figure').forEach((host, i) => {"
+        "const chart = new Chart(host, Plotly); chart.load(charts[i]); chart.catchUp(); });"
     )
     return _document(f"Clusters in {dataset.name}", f"<main class='report'>{''.join(parts)}</main>", program)

@@ -1,10 +1,11 @@
 // A still Plotly chart, and the look that every chart shares.
+import { paintCrowd, thinned } from "./crowd.js";
 import { html, watchSize } from "./dom.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 
 /** Draws a figure in the page's own font and colours, at its element's size. */
-export function drawFigure(Plotly, element, { data, layout }, config = {}) {
+export async function drawFigure(Plotly, element, { data, layout }, config = {}) {
   const { color, fontFamily } = getComputedStyle(element);
   const axis = { gridcolor: "rgba(139,145,155,.22)", zeroline: false, automargin: true, fixedrange: true };
   const themed = {
@@ -24,15 +25,21 @@ export function drawFigure(Plotly, element, { data, layout }, config = {}) {
     themed[name] = { ...axis, exponentformat: "power", minexponent: 7, separatethousands: true, ...own };
     if (own.title) themed[name].title = { standoff: 8, ...own.title };
   }
-  return Plotly.react(element, data, themed, { ...CONFIG, ...config });
+  await Plotly.react(element, thinned(data), themed, { ...CONFIG, ...config });
+  if (element._fullData) paintCrowd(element); // unless it was taken down meanwhile
 }
 
+/** A chart waits to be drawn until it is in sight, or printed. */
 export class Chart {
   constructor(host, Plotly) {
     this.Plotly = Plotly;
     this.root = html("div", { class: "km-chart", role: "img" });
     host.append(this.root);
-    this.observer = watchSize(this.root, () => this.timer || this.draw());
+    this.catchUp = () => this.waiting && this.draw();
+    const sight = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && this.catchUp());
+    sight.observe(this.root);
+    this.observers = [sight, watchSize(this.root, () => this.offer())];
+    addEventListener("beforeprint", this.catchUp);
   }
 
   /** `send`, if given, is told the `customdata` of a clicked point. */
@@ -41,23 +48,25 @@ export class Chart {
     this.root.setAttribute("aria-label", label);
     this.root.classList.toggle("km-clickable", Boolean(send));
     this.root.style.height = `${height}px`;
-    clearTimeout(this.timer);
-    // What is in sight is drawn first.
-    if (this.root.getBoundingClientRect().top < window.innerHeight) this.draw();
-    else this.timer = setTimeout(() => this.draw(), 250);
+    this.offer();
+  }
+
+  offer() {
+    this.waiting = true;
+    if (this.root.getBoundingClientRect().top <= innerHeight) this.draw();
   }
 
   async draw() {
-    this.timer = null;
     if (!this.root.clientWidth) return;
+    this.waiting = false;
     await drawFigure(this.Plotly, this.root, this.figure);
     this.root.removeAllListeners?.("plotly_click");
     this.root.on?.("plotly_click", ({ points }) => this.send?.(points[0].customdata));
   }
 
   destroy() {
-    clearTimeout(this.timer);
-    this.observer.disconnect();
+    for (const observer of this.observers) observer.disconnect();
+    removeEventListener("beforeprint", this.catchUp);
     this.Plotly.purge(this.root);
     this.root.remove();
   }

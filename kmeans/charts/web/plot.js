@@ -68,6 +68,7 @@ export class Plot {
       x: 0,
       y: 1,
       orientation: "h",
+      itemsizing: "constant",
       itemclick: false,
       itemdoubleclick: false,
       bgcolor: "rgba(0,0,0,0)",
