@@ -5,7 +5,7 @@ import numpy as np
 
 def count_pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Rows counted by their group in `first` (down) and in `second` (across)."""
-    n_down, n_across = int(first.max()) + 1, int(second.max()) + 1
+    n_down, n_across = int(first.max(initial=0)) + 1, int(second.max(initial=0)) + 1
     return np.bincount(first.astype(np.intp) * n_across + second, minlength=n_down * n_across).reshape(
         n_down, -1
     )
@@ -32,3 +32,9 @@ def match_groups(labels: np.ndarray, reference: np.ndarray, n_groups: int) -> np
             numbers[int(group)] = int(match)
     spare = (number for number in range(n_groups + counts.shape[1]) if number not in numbers.values())
     return np.array([numbers[group] if group in numbers else next(spare) for group in range(n_groups)])
+
+
+def matching_order(labels: np.ndarray, reference: np.ndarray, n_groups: int) -> np.ndarray:
+    """The order in which to number the groups of `labels`, so that as many as can keep the reference's number."""
+    usable = reference < n_groups
+    return np.argsort(match_groups(labels[usable], reference[usable], n_groups))

@@ -6,7 +6,7 @@ import streamlit as st
 from kmeans.charts import curves, scatter
 from kmeans.core.checks import as_points
 from kmeans.core.fitting import nearest_centers
-from kmeans.results.agreement import match_groups
+from kmeans.results.agreement import matching_order
 from kmeans.selection.choice import Choice, choose_k
 from kmeans.selection.scores import silhouettes
 from kmeans.selection.stability import stability
@@ -58,7 +58,7 @@ def neighbours(work: Workspace, choice: Choice) -> None:
         centers = best.centers
         if k != work.k:  # coloured to match the chosen k
             labels = nearest_centers(drawn, choice.centers[k])
-            centers = choice.centers[k][np.argsort(match_groups(labels, best.labels[plane.rows], k))]
+            centers = choice.centers[k][matching_order(labels, best.labels[plane.rows], k)]
         with columns[place]:
             st.markdown(f"**k = {k}**" + (" · chosen" if k == work.k else ""))
             picture = scatter.clusters(plane, nearest_centers(drawn, centers), centers, small=True)

@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans import KMeans
-from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups
+from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups, matching_order
 from kmeans.results.profiles import describe
 
 
@@ -47,3 +47,8 @@ def test_the_adjusted_rand_index_is_scikit_learns(n_groups):
 def test_matching_undoes_a_renumbering():
     labels = np.array([0, 0, 1, 2, 2])
     assert match_groups(labels, np.array([2, 2, 0, 1, 1]), 4).tolist() == [2, 0, 1, 3]
+
+
+def test_fewer_groups_keep_their_numbers_when_two_of_the_reference_merge():
+    reference, merged = np.array([0, 0, 1, 2, 2, 3, 3]), np.array([2, 2, 2, 0, 0, 1, 1])
+    assert matching_order(merged, reference, 3).tolist() == [2, 1, 0]
