@@ -1,21 +1,25 @@
 """K-Means Lab. Start it with `streamlit run app.py`."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from kmeans.ui import frame, server
 
+PAGES = Path(__file__).resolve().parent / "pages"
+
 
 def main() -> None:
     frame.show(
-        [
-            st.Page("pages/watch.py", title="Watch", default=True),
-            st.Page("pages/your_data.py", title="Your data", url_path="data"),
-            st.Page("pages/choose_k.py", title="Choose k", url_path="choose-k"),
-            st.Page("pages/results.py", title="Results", url_path="results"),
-            st.Page("pages/compare.py", title="Compare", url_path="compare"),
-            st.Page("pages/learn.py", title="Learn", url_path="learn"),
-            st.Page("pages/by_hand.py", title="By hand", url_path="by-hand"),
-        ]
+        {
+            PAGES / "watch.py": {"title": "Watch", "default": True},
+            PAGES / "your_data.py": {"title": "Your data", "url_path": "data"},
+            PAGES / "choose_k.py": {"title": "Choose k", "url_path": "choose-k"},
+            PAGES / "results.py": {"title": "Results", "url_path": "results"},
+            PAGES / "compare.py": {"title": "Compare", "url_path": "compare"},
+            PAGES / "learn.py": {"title": "Learn", "url_path": "learn"},
+            PAGES / "by_hand.py": {"title": "By hand", "url_path": "by-hand"},
+        }
     )
 
 

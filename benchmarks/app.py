@@ -30,17 +30,23 @@ REDRAWS = [  # link, points, control
     ("/", 90, K),
     ("/?data=wine", 178, "Seed"),
     ("/?data=blobs&points=2000", 2000, "Seed"),
+    ("/data?data=blobs", 300, "Points"),
     ("/choose-k", 90, K),
     ("/choose-k", 90, "Try k up to"),
     ("/results?data=wine", 178, K),
     ("/results?data=wine&tab=profiles", 178, K),
+    ("/results?data=wine&tab=rows", 178, K),
+    ("/results?data=wine&tab=classes", 178, K),
     ("/compare?data=iris", 150, K),
     ("/compare?tab=two-starts", 90, "Seed"),
     ("/compare?tab=hundred", 90, K),
     ("/compare?tab=plus-plus", 90, "Seed"),
     ("/learn?tab=code", 90, K),
+    ("/by-hand", 8, "Start"),
     ("/by-hand?tab=homework", 8, "Homework number, from your sheet"),
 ]
+VALUES = range(4, 10)
+OTHER_VALUES = {"Points": range(301, 307), "Start": [f"C1, C2, {row}{n}" for row in "AB" for n in (1, 2, 3)]}
 SIZES = [
     (150, 2),
     (150, 10),
@@ -79,22 +85,30 @@ def start(browser):
 
 
 def redraw(browser):
-    def typical(link, label):
+    def opened(link):
         page = new_page(browser)
         page.goto(link)
-        page.locator(f"{POINT}, .heatmaplayer image, code").first.wait_for()
+        page.locator(f"{POINT}, .heatmaplayer image, code, canvas").first.wait_for()
         page.wait_for_timeout(1000)
-        seconds = median([change_number(page, label, value) for value in (4, 5, 6, 7)][1:])
-        page.context.close()
-        return seconds
+        return page
 
     print_head(
         "Redraw after a change, to a value not seen before", "Page", "Control", "Ours", "Bare page", "Ratio"
     )
-    with serve(OURS) as (url, _), serve(BARE) as (bare_url, _):
-        for link, points, label in REDRAWS:
-            ours, bare = typical(url + link, label), typical(f"{bare_url}/?points={points}", K)
-            print_row(f"`{link}`", label, ms(ours), ms(bare), f"{ours / bare:.1f}×")
+    for link, points, label in REDRAWS:
+        with serve(OURS) as (url, _), serve(BARE) as (bare_url, _):
+            page, bare_page = opened(url + link), opened(f"{bare_url}/?points={points}")
+            turns = [
+                (
+                    change_number(page, label, value),
+                    change_number(bare_page, K, k),
+                )
+                for value, k in zip(OTHER_VALUES.get(label, VALUES), VALUES, strict=True)
+            ]
+            for used in (page, bare_page):
+                used.context.close()
+        ours, bare = map(median, zip(*turns[1:], strict=True))
+        print_row(f"`{link}`", label, ms(ours), ms(bare), f"{ours / bare:.1f}×")
 
 
 def upload_file(page, path):

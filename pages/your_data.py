@@ -1,15 +1,14 @@
 """Was my file read right, and which columns count?"""
 
-from kmeans.ui import upload
+from kmeans.ui import columns, reading, upload
 from kmeans.ui.sidebar import sidebar
 
-upload.apply_override()
 work = sidebar()
 upload.bring_data()
-upload.heading(work)
-upload.reading(work)
-upload.choose_columns(work)
-upload.warnings(work)
-upload.check_up(work)
+reading.heading(work)
+reading.assumptions(work)
+columns.choose_roles(work)
+columns.warnings(work)
+columns.check_up(work)
 if not work.dataset.table:
-    upload.preview(work)
+    reading.preview(work)

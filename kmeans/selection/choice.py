@@ -26,7 +26,6 @@ class Choice:
     runner_up: int | None  # for k = 1, the best k to segment by
     notes: tuple[str, ...]
     centers: dict[int, np.ndarray]  # of the fit for each k
-    look_further: bool = False  # a k beyond the range may be better; a note says so too
 
 
 def choose_k(X: ArrayLike, k_max: int = 10, seed: int = 0, progress: Progress | None = None) -> Choice:
@@ -66,5 +65,4 @@ def choose_k(X: ArrayLike, k_max: int = 10, seed: int = 0, progress: Progress | 
         runner_up=verdict.runner_up,
         notes=tuple(notes),
         centers=fits.centers,
-        look_further=verdict.look_further,
     )

@@ -1,9 +1,13 @@
 """What surrounds every page: the styles, the links between pages, and messages for bad input."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from types import CodeType
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kmeans.charts.assets import stylesheet
 from kmeans.ui import components, progress, server
@@ -14,29 +18,51 @@ from kmeans.ui.text import say
 def _styles(current: int) -> str:
     ours = stylesheet("player") + (Path(__file__).parent / "app.css").read_text("utf-8")
     return (
-        f"<style>{ours}.st-key-menu > :nth-child({current + 1}) a {{ background: var(--km-here); }}</style>"
+        f"<style>{ours}.st-key-menu > :nth-child({current + 2}) a {{ background: var(--km-here); }}</style>"
     )
 
 
-def show(pages: list[st.Page]) -> None:
+def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
+    """Given each page's script, and its arguments for `st.Page`."""
+    pages = [st.Page(script, **options) for script, options in scripts.items()]
     page = st.navigation(pages, position="hidden")
     st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
     st.html(_styles(pages.index(page)))
     components.preload()
     server.note_session()
-    st.session_state.watch_page = pages[0]  # for other pages' links
+    state = st.session_state
+    state.watch_page = pages[0]  # for other pages' links
 
     server.wait_until_warm()
-    from kmeans.ui import settings  # brings in the engine, so only now that the browser has work to do
+    from kmeans.ui import controls, settings, upload  # the engine too, so only now that the browser has work
 
-    settings.follow_url(page.title)
-    query = settings.link(tab=None)  # Streamlit's own menu would drop the settings from the URL
-    with st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall"):
-        for other in pages:
-            st.page_link(other, query_params=query)
-        progress.reserve_corner()
+    menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
     st.sidebar.html("<h1 class='km-brand'>K-Means Lab</h1>")
-    try:
-        page.run()
-    except ValueError as error:  # how every layer below refuses bad input, in words meant for the user
-        say(str(error), tone="error")
+    with menu:
+        progress.reserve_corner()
+    body = _body(has_moved=page.title != state.get("page_shown"))
+    controls.report_changes()
+    settings.read_url(page.title)
+    failure = upload.finish_reading()
+    settings.write_url()
+    for other in pages:  # Streamlit's own menu would drop the settings from the URL
+        menu.page_link(other, query_params=settings.link() if other is page else settings.link(tab=None))
+    with body:
+        if page.url_path != "data":
+            say(failure, tone="error")
+        try:
+            # Under `page.run()`, a page change would drop what was just typed, and rebuild the sidebar.
+            exec(_compiled(list(scripts)[pages.index(page)]), {})
+        except ValueError as error:  # how every layer below refuses bad input, in words meant for the user
+            say(str(error), tone="error")
+
+
+def _body(has_moved: bool) -> DeltaGenerator:
+    """Pages take turns in two places, so that nothing of the last one stays while the next is computed."""
+    st.session_state.turn = turn = (st.session_state.get("turn", 0) + has_moved) % 2
+    return [st.container() if place == turn else st.empty() for place in range(2)][turn]
+
+
+@cache
+def _compiled(script: Path) -> CodeType:
+    return compile(script.read_bytes(), script, "exec")

@@ -8,8 +8,6 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.reading import ReadOptions, read_table
@@ -70,14 +68,3 @@ def drawn(points: object) -> Own:
     xy = np.array(points, dtype=float).reshape(-1, 2)[:MAX_DRAWN_POINTS]
     frame = pd.DataFrame(xy[(np.abs(xy) < 1e6).all(axis=1)].round(3), columns=["x", "y"])
     return Own(Dataset("Drawn points", frame, ("x", "y")))
-
-
-def uploader_key(name: str) -> str:
-    return f"{name}-{st.session_state.get(f'{name}-count', 0)}"
-
-
-def release(name: str, file: UploadedFile) -> None:
-    """Empty an uploader whose file we have taken. Streamlit would keep the bytes until the session ends."""
-    st.session_state[f"{name}-count"] = st.session_state.get(f"{name}-count", 0) + 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]

@@ -42,9 +42,9 @@ def overview(work: Workspace) -> None:
                 st.toggle("3-D", key="solid")
     with right.container(key="clusters", height=570 if work.k > 4 else "content", border=False, gap="xsmall"):
         for cluster, sentence in enumerate(described.sentences):
-            options = controls.mirror(f"name-{cluster}", names[cluster], partial(work.rename, cluster))
+            key = controls.mirror(f"name-{cluster}", names[cluster], partial(work.rename, cluster))
             st.text_input(
-                f"Name of cluster {cluster + 1}", names[cluster], 80, label_visibility="collapsed", **options
+                f"Name of cluster {cluster + 1}", names[cluster], 80, label_visibility="collapsed", key=key
             )
             fill, width = f"background:{color(cluster)}", described.sizes[cluster] / described.sizes.sum()
             st.html(

@@ -1,12 +1,12 @@
-"""The settings, which the URL decides, so that a link, a reload and Back all agree."""
+"""The settings. The URL always holds them, so that a link, a reload and Back all agree."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from time import monotonic
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.data.preparing import SCALINGS
@@ -21,7 +21,6 @@ STARTS = {
     "farthest": "Farthest point",
 }
 MAX_K, MAX_SEED = 100, 999_999
-IN_FLIGHT = 2.0  # seconds for which the browser may not yet have heard of a change
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ _OUTDATES = {
 def get(name: str, default: Any = None) -> Any:
     """A value that is missing, malformed or out of range is the default."""
     try:
-        return SETTINGS[name].parse(st.query_params[name])
+        return SETTINGS[name].parse(st.session_state.query[name])
     except (KeyError, ValueError):
         return SETTINGS[name].default if default is None else default
 
@@ -105,11 +104,7 @@ def get(name: str, default: Any = None) -> Any:
 def link(**changes: Any) -> dict[str, str]:
     """The query for the current settings with some changed. None takes a setting back to its default."""
     outdated = {old for name in changes for old in _OUTDATES.get(name, ())}
-    query = {
-        name: text
-        for name, text in st.session_state.query.items()
-        if name in SETTINGS and name not in outdated
-    }
+    query = {name: text for name, text in st.session_state.query.items() if name not in outdated}
     for name, value in changes.items():
         query[name] = _written(value)
         if value is None or query[name] == _written(SETTINGS[name].default):
@@ -118,23 +113,34 @@ def link(**changes: Any) -> dict[str, str]:
 
 
 def change(**changes: Any) -> None:
-    """Builds on the session's copy of the query: after two quick changes, the browser's may lack the first."""
-    st.session_state.replaced = link(tab=None), monotonic()
     st.session_state.query = link(**changes)
-    st.query_params.from_dict(st.session_state.query)
 
 
-def follow_url(page: str) -> None:
-    """Take the URL's settings, unless they come from a menu link that the latest change had yet to reach."""
+def read_url(page: str) -> None:
+    """Take the settings from a link, a reload or Back.
+
+    A URL that we wrote ourselves is only an echo. It may be one change behind, as when a number is typed and
+    a page link clicked at once, so the session's settings stand.
+    """
+    state, context = st.session_state, get_script_run_ctx()
+    url = {name: text for name, text in st.query_params.items() if name in SETTINGS}
+    shared = {name: text for name, text in url.items() if name != "tab"}
+    sent = state.get("sent", [])
+    if shared not in sent or (context and context.is_history_navigation):
+        state.query, state.sent = url, []
+    else:
+        state.sent = sent[sent.index(shared) :]
+        if page != state.page_shown:
+            change(tab=url.get("tab"))
+    state.page_shown = page
+
+
+def write_url() -> None:
     state = st.session_state
-    replaced, when = state.get("replaced", (None, 0))
-    if (
-        page != state.get("page_shown")
-        and st.query_params.to_dict() == replaced
-        and monotonic() - when < IN_FLIGHT
-    ):
-        st.query_params.from_dict(link(tab=None))
-    state.query, state.page_shown = st.query_params.to_dict(), page
+    if state.sent[-1:] != [link(tab=None)]:
+        state.sent = [*state.sent, link(tab=None)]
+    if state.query != {name: text for name, text in st.query_params.items() if name in SETTINGS}:
+        st.query_params.from_dict(state.query)
 
 
 def _written(value: Any) -> str:

@@ -69,7 +69,7 @@ def _columns(work: Workspace) -> None:
 
     chosen = list(work.dataset.features)
     st.multiselect(
-        "Cluster on", work.all_features, chosen, **controls.mirror("columns", chosen, choose, work.source)
+        "Cluster on", work.all_features, chosen, key=controls.mirror("columns", chosen, choose, work.source)
     )
 
 

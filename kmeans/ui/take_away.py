@@ -11,7 +11,7 @@ from kmeans.results import exports, models
 from kmeans.results.clustering import Clustering
 from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
-from kmeans.ui import controls, own_data, results
+from kmeans.ui import controls, results
 from kmeans.ui.progress import working
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
@@ -74,20 +74,26 @@ class _NextFile:
 def assign_another_file(work: Workspace) -> None:
     """A model or a file that cannot be used changes nothing but the message."""
     state, (left, right) = st.session_state, st.columns(2, gap="medium")
-    label, limit = "A saved model, or none to use the current clusters", models.MAX_BYTES // 10**6
-    model_file = left.file_uploader(label, key=own_data.uploader_key("model"), max_upload_size=limit)
-    next_file = right.file_uploader("The file to assign", key=own_data.uploader_key("next"))
-    if file := model_file or next_file:
+
+    def arrived(kind: str) -> Callable[[str, bytes], None]:
+        return lambda name, content: state.update(arrival=(kind, name, content))
+
+    with left:
+        label, limit = "A saved model, or none to use the current clusters", models.MAX_BYTES // 10**6
+        controls.uploader("model-file", label, arrived("model"), max_upload_size=limit)
+    with right:
+        controls.uploader("next-file", "The file to assign", arrived("rows"))
+    if "arrival" in state:
+        kind, name, content = state.arrival
         try:
-            if model_file:
-                state.model = file.name, models.load_model(file.getvalue())
+            if kind == "model":
+                state.model = name, models.load_model(content)
             else:
-                _assigned(work, _NextFile(file.name, file.getvalue()))
+                _assigned(work, _NextFile(name, content))
             state.assign_error = ""
         except ValueError as error:
-            state.assign_error = f"“{file.name}” could not be used. {error}"
-        own_data.release("model" if model_file else "next", file)
-        st.rerun()
+            state.assign_error = f"“{name}” could not be used. {error}"
+        del state.arrival
     if "model" in state:
         with left.container(horizontal=True, vertical_alignment="center"):
             say(f"Using “{state.model[0]}”: {counted(len(state.model[1].names), 'cluster')}.")

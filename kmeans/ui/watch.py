@@ -64,7 +64,6 @@ def player(show: frames.Show) -> None:
         if "points" in message:
             own_data.keep(settings.DRAWN, own_data.drawn(message["points"]))
             return
-        st.query_params.from_dict(st.session_state.query)  # the browser's may lack the previous click
         work = Workspace()
         plane, places = work.plane(), [step.centers for step in work.run().steps if step.kind != "assign"]
         centers = places[min(message["place"], len(places) - 1)].copy()

@@ -37,7 +37,9 @@ def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, custom
     pd.testing.assert_frame_equal(export[customers.columns], customers)
     assert export.name[:20].tolist() == ["Rich"] * 20
     assert export.cluster.value_counts().to_dict() == {1: 59, 2: 40, 3: 20}
-    assert pd.read_excel(io.BytesIO(download(page, "Rows for Excel"))).cluster.equals(export.cluster)
+    assert pd.read_excel(io.BytesIO(download(page, "Rows for Excel")), engine="openpyxl").cluster.equals(
+        export.cluster
+    )
     model = download(page, "Model")
     assert json.loads(model)["version"] == 1
 

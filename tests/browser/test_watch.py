@@ -197,7 +197,7 @@ def test_quick_clicks_and_taps_are_all_kept(visit):
 
 def test_k_is_kept_across_pages_and_through_back_and_forward(visit):
     page = visit("/?data=moons")
-    enter(page, "Clusters (k)", 5)
+    page.get_by_label("Clusters (k)").fill("5")
     open_page(page, "Results")
     expect(page.get_by_label("Name of cluster")).to_have_count(5)
     page.get_by_role("tab", name="Rows").click()

@@ -25,14 +25,14 @@ def says(choice, words):
 def test_the_three_blobs_are_a_clear_three():
     rng = np.random.RandomState(42)
     choice = choose_k(np.vstack([rng.randn(30, 2) + shift for shift in [(2, 2), (7, 7), (2, 8)]]))
-    assert (choice.k, choice.confidence, choice.look_further) == (3, "clear", False)
+    assert (choice.k, choice.confidence, says(choice, "Look further")) == (3, "clear", False)
     assert choice.reason.startswith("k = 3")
     assert [centers.shape for centers in choice.centers.values()] == [(k, 2) for k in range(1, 11)]
 
 
 def test_iris_is_two_and_the_notes_explain_three():
     choice = choose_k(datasets.load_iris().data)
-    assert (choice.k, choice.runner_up, choice.look_further) == (2, 3, False)
+    assert (choice.k, choice.runner_up, says(choice, "Look further")) == (2, 3, False)
     assert says(choice, "Calinski-Harabasz prefers k = 3")
 
 

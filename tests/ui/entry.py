@@ -1,4 +1,4 @@
-"""Runs one page without the frame, for AppTest, which cannot start an `st.App`."""
+"""Opens one page for AppTest, which cannot start an `st.App`."""
 
 from pathlib import Path
 
@@ -8,4 +8,4 @@ from kmeans.ui import frame
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 page = st.session_state.page
-frame.show([st.Page(path, default=path.stem == page) for path in PAGES.glob("*.py")])
+frame.show({path: {"default": path.stem == page} for path in PAGES.glob("*.py")})

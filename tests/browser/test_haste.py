@@ -1,0 +1,56 @@
+"""Actions that follow one another before the server has answered the first."""
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.driving import enter, open_page, settle, upload
+
+LEAVE_AND_CLICK = """async ([title, pause]) => {
+  document.activeElement.blur();
+  await new Promise((resume) => setTimeout(resume, pause));
+  [...document.querySelectorAll('.st-key-menu a')].find((link) => link.textContent === title).click();
+}"""
+PAUSES = [0, 5, 20, 60, 200]  # milliseconds, to land before, in and after the first action's run
+
+
+def leave_for(page, title, pause):
+    page.evaluate(LEAVE_AND_CLICK, [title, pause])
+    page.wait_for_function("title => document.title.startsWith(title)", arg=title)
+    settle(page)
+
+
+def test_a_number_or_a_name_typed_just_before_a_page_change_is_kept(visit):
+    page = visit("/?data=moons")
+    for k, pause in enumerate(PAUSES, 4):
+        page.get_by_label("Clusters (k)").fill(str(k))
+        leave_for(page, "Results", pause)
+        expect(page.get_by_label("Name of cluster")).to_have_count(k)
+        assert page.url.endswith(f"/results?data=moons&k={k}")
+        page.get_by_label("Name of cluster 1").fill(f"After {pause}")
+        leave_for(page, "Watch", pause)
+        open_page(page, "Results")
+        expect(page.get_by_label("Name of cluster 1")).to_have_value(f"After {pause}")
+        open_page(page, "Watch")
+
+
+def test_back_and_a_reload_restore_earlier_settings(visit):
+    page = visit("/?data=moons&k=2")
+    open_page(page, "Results")
+    enter(page, "Clusters (k)", 4)
+    page.evaluate("history.go(-2)")
+    expect(page.locator("[data-center]")).to_have_count(2)
+    page.evaluate("history.go(2)")
+    expect(page.get_by_label("Name of cluster")).to_have_count(4)
+    page.reload()
+    expect(page.get_by_label("Name of cluster")).to_have_count(4)
+
+
+def test_a_file_that_is_still_being_read_follows_the_user_to_another_page(visit):
+    table = pd.DataFrame(np.random.default_rng(0).random((150, 2000)).round(2)).add_prefix("c")
+    page = visit("/data")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        upload(page, "wide.csv", table.to_csv(index=False))
+    leave_for(page, "Results", 200)
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: wide.csv")
+    expect(page.get_by_label("Name of cluster")).to_have_count(3)
