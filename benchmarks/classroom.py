@@ -1,4 +1,4 @@
-"""A class on one laptop: thirty browsers on loopback, against the app and then against the bare page.
+"""A class on one laptop: thirty browsers on loopback, against the app and then doing the same against bare pages.
 
 python -m benchmarks.classroom [--students 30] [--seconds 300]
 """
@@ -6,22 +6,37 @@ python -m benchmarks.classroom [--students 30] [--seconds 300]
 import argparse
 import asyncio
 import random
-import re
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import psutil
 from playwright.async_api import async_playwright
 
-from benchmarks.browsing import BARE, OURS, STOPPED, STOPWATCH, make_table, memory_trace
+from benchmarks.browsing import OURS, STOPPED, STOPWATCH, make_table, memory_trace
 from benchmarks.timing import print_head, print_row
-from tests.driving import IDLE, launch, serve
+from tests.driving import STREAMLIT, launch, serve
 
 PAGES = ["Watch", "Choose k", "Results", "Compare", "Your data", "Learn"]
 DATASETS = ["three-blobs", "iris", "wine", "moons", "overlapping"]
 PAUSE = (5, 15)  # seconds between one student's actions
+BARE_PAGES = (*STREAMLIT, "benchmarks/bare_pages.py")
+MENU = ":is(.st-key-menu, [data-testid=stSidebarNav]) a"
+
+# Notes whose file and column names the server sends this browser, whether or not they reach the screen.
+LISTENER = """window.heardOf = new Set();
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => {
+      for (const [, owner] of new TextDecoder("latin1").decode(data).matchAll(/student(\\d+)_/g)) heardOf.add(+owner);
+    });
+  }
+};"""
+FINDINGS = """() => [[...heardOf],
+  [...document.querySelectorAll(".km-error, [data-testid=stException]")].map((error) => error.textContent)]"""
 
 
 class Student:
@@ -31,13 +46,14 @@ class Student:
         self.number, self.page, self.log, self.rng = number, page, log, random.Random(number)
         self.title, self.k = "Watch", 3
 
-    async def arrive(self, url, ours):
+    async def arrive(self, url):
+        await self.page.add_init_script(LISTENER)
         self.page.set_default_timeout(180_000)
         self.page.on("pageerror", lambda error: self.log["errors"].append(str(error)))
-        await self.page.goto(f"{url}/?data={self.rng.choice(DATASETS)}&k=3" if ours else url)
+        await self.page.goto(f"{url}/?data={self.rng.choice(DATASETS)}&k=3")
         await self.page.wait_for_selector(".js-plotly-plot .point")
 
-    async def attend(self, deadline, ours, file):
+    async def attend(self, deadline, file):
         await asyncio.sleep(self.rng.uniform(0, PAUSE[1]))
         if file:
             await self.open("Your data")
@@ -45,11 +61,11 @@ class Student:
             await self.page.get_by_text(f"{file.name}:").wait_for()
             await self.open("Results")
         while time.monotonic() < deadline:
-            if ours and (self.rng.random() < 0.25 or self.title in ("Your data", "Learn")):
+            if self.rng.random() < 0.25 or self.title in ("Your data", "Learn"):
                 await self.open(self.rng.choice([title for title in PAGES if title != self.title]))
             else:
                 await self.change_k()
-            await self.check()
+            await self.check(has_file=bool(file))
             await asyncio.sleep(self.rng.uniform(*PAUSE))
 
     async def timed(self, kind, act):
@@ -59,8 +75,7 @@ class Student:
 
     async def open(self, title):
         self.title = title
-        await self.timed("page changes", self.page.locator(".st-key-menu a", has_text=title).click)
-        await self.page.wait_for_selector(IDLE)
+        await self.timed("page changes", self.page.locator(MENU, has_text=title).click)
 
     async def change_k(self):
         self.k = self.rng.choice([k for k in range(2, 9) if k != self.k])
@@ -68,13 +83,18 @@ class Student:
         await field.fill(str(self.k))
         await self.timed("redraws", lambda: field.press("Enter"))
 
-    async def check(self):
-        text = await self.page.evaluate("document.body.textContent")
-        if strangers := set(re.findall(r"student(\d+)_", text)) - {str(self.number)}:
+    async def check(self, has_file):
+        owners, errors = await self.page.evaluate(FINDINGS)
+        assert (self.number in owners) == has_file, "The listener cannot be trusted to hear of a leak."
+        if strangers := set(owners) - {self.number}:
             self.log["leaks"].append((self.number, strangers))
-        self.log["errors"] += await self.page.locator(
-            ".km-error, [data-testid=stException]"
-        ).all_inner_texts()
+        self.log["errors"] += errors
+
+
+def cpu_seconds(server):
+    """So far, of the server and of the browsers with their driver."""
+    used = {child.pid: sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True)}
+    return np.array([used.pop(server.pid), sum(used.values())])
 
 
 async def hold_class(command, n_students, seconds, files):
@@ -86,11 +106,14 @@ async def hold_class(command, n_students, seconds, files):
             for number in range(n_students):
                 context = await browser.new_context(viewport={"width": 1280, "height": 720})
                 students.append(Student(number, await context.new_page(), log))
-                await students[-1].arrive(url, ours)
+                await students[-1].arrive(url)
+            before = cpu_seconds(process)
             with memory_trace(process) as samples:
-                deadline = time.monotonic() + seconds
-                lesson = asyncio.gather(*(s.attend(deadline, ours, files.get(s.number)) for s in students))
+                began = time.monotonic()
+                deadline = began + seconds
+                lesson = asyncio.gather(*(s.attend(deadline, files.get(s.number)) for s in students))
                 await asyncio.wait_for(lesson, seconds + 240)
+            cores = "{:.2f}, {:.2f}".format(*(cpu_seconds(process) - before) / (time.monotonic() - began))
         await browser.close()
     fifths = " → ".join(f"{max(part) / 1e6:.0f}" for part in np.array_split(samples, 5))
     spread = [
@@ -99,7 +122,7 @@ async def hold_class(command, n_students, seconds, files):
         else ""
         for kind in ("redraws", "page changes")
     ]
-    print_row("Ours" if ours else "Bare page", *spread, len(log["errors"]), len(log["leaks"]), fifths)
+    print_row("Ours" if ours else "Bare pages", *spread, len(log["errors"]), len(log["leaks"]), cores, fifths)
     return log
 
 
@@ -115,9 +138,17 @@ def main():
             table.add_prefix(path.stem).to_csv(path, index=False)
         timings = [f"{kind}: median, 95th percentile (count)" for kind in ("Redraws", "Page changes")]
         title = f"{arguments.students} browsers for {arguments.seconds} s"
-        print_head(title, "", *timings, "Errors", "Leaks", "Peak MB in each fifth of the time")
+        print_head(
+            title,
+            "",
+            *timings,
+            "Errors",
+            "Leaks",
+            "Cores used: server, browsers",
+            "Peak MB in each fifth of the time",
+        )
         ours = asyncio.run(hold_class(OURS, arguments.students, arguments.seconds, files))
-    bare = asyncio.run(hold_class(BARE, arguments.students, arguments.seconds, {}))
+        bare = asyncio.run(hold_class(BARE_PAGES, arguments.students, arguments.seconds, files))
     print(
         f"\nSlowest 5% of redraws: {np.percentile(ours['redraws'], 95) / np.percentile(bare['redraws'], 95):.1f}×"
     )

@@ -13,9 +13,11 @@ from kmeans.lessons.experiments import N_SEEDS, plus_plus_so_far, survey_starts
 from kmeans.results.profiles import beside
 from kmeans.ui import components, controls, settings
 from kmeans.ui.progress import Tick
-from kmeans.ui.text import say
+from kmeans.ui.text import say, table
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted, number
+
+MAX_COLUMNS = 20
 
 
 def against_scikit_learn(work: Workspace) -> None:
@@ -30,7 +32,7 @@ def against_scikit_learn(work: Workspace) -> None:
     n_init, random_state = settings.get("n_init"), settings.get("random_state")
 
     def compare(tick: Tick) -> Any:
-        from kmeans.lessons import peer  # scikit-learn takes a second to load, under the spinner
+        from kmeans.lessons import peer  # scikit-learn takes a second to load, while progress shows
 
         if versus == "same":
             return peer.from_same_start(X, run, tick)
@@ -46,16 +48,17 @@ def against_scikit_learn(work: Workspace) -> None:
             st.markdown(f"**{title}** · inertia {number(outcome.inertia, 8)} · {effort}")
             picture = scatter.clusters(plane, outcome.labels[plane.rows], outcome.centers)
             components.chart(f"versus-{title}", picture, f"{title}'s clusters", 310)
-            centers = (
-                pd.DataFrame(work.original_units(outcome.centers))
-                .iloc[:, :20]
-                .map(lambda value: number(value, 7))
-            )
-            ours = {"centre": np.arange(1, work.k + 1), "rows": np.bincount(outcome.labels, minlength=work.k)}
-            st.html(
-                f"<div class='km-table'>{beside(centers, ours, first=True).to_html(index=False, border=0)}</div>"
-            )
+            table(_centers_table(work, outcome.centers, outcome.labels))
     say(plane.note, tone="quiet")
+
+
+def _centers_table(work: Workspace, centers: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
+    places = {
+        axis.name: [number(value, 7) for value in axis.unscale(column)]
+        for axis, column in zip(work.prepared.recipe.axes[:MAX_COLUMNS], centers.T, strict=False)
+    }
+    ours = {"centre": np.arange(1, work.k + 1), "rows": np.bincount(labels, minlength=work.k)}
+    return beside(pd.DataFrame(places), ours, first=True)
 
 
 def two_starts(work: Workspace) -> None:

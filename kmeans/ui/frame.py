@@ -28,19 +28,20 @@ def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
     page = st.navigation(pages, position="hidden")
     st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
     st.html(_styles(pages.index(page)))
-    components.preload()
-    server.note_session()
     state = st.session_state
     state.watch_page = pages[0]  # for other pages' links
+    server.note_session()
+    menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
+    with menu:
+        progress.reserve_corner()
+    body = _body(has_moved=page.title != state.get("page_shown"))
+    if "page_shown" not in state:
+        components.preload()
+    st.sidebar.html("<h1 class='km-brand'>K-Means Lab</h1>")
 
     server.wait_until_warm()
     from kmeans.ui import controls, settings, upload  # the engine too, so only now that the browser has work
 
-    menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
-    st.sidebar.html("<h1 class='km-brand'>K-Means Lab</h1>")
-    with menu:
-        progress.reserve_corner()
-    body = _body(has_moved=page.title != state.get("page_shown"))
     controls.report_changes()
     settings.read_url(page.title)
     failure = upload.finish_reading()

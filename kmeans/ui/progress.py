@@ -2,39 +2,51 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import local
+from threading import Event, Timer, local
 from time import monotonic
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx
 
 Tick = Callable[..., None]  # called during the work, with the fraction done if that is known
+
+DELAY, INTERVAL = 0.4, 0.2  # seconds before progress first shows, and between its updates
 
 _run = local()  # each run of a page has a thread of its own
 
 
 def reserve_corner() -> None:
     """Progress floats in one place, so that it never pushes the page about."""
-    _run.corner = st.container(key="progress").empty()
+    _run.corner, _run.tick = st.container(key="progress").empty(), None
 
 
 @contextmanager
 def working(text: str) -> Iterator[Tick]:
-    if getattr(_run, "busy", False):  # part of a larger piece of work, which already shows
-        yield lambda fraction=None: _run.tick()
+    """Quick work sends the browser nothing, whereas each `st.spinner` makes it redraw."""
+    if outer := _run.tick:  # part of a larger piece of work, which already shows
+        yield lambda fraction=None: outer()
         return
-    corner, bar, shown = _run.corner.container(), None, monotonic() + 0.4
+    corner, shown, updated = _run.corner, Event(), monotonic()
+
+    def show() -> None:
+        corner.html(f"<div class='km-busy' role='status'>{text}</div>")
+        shown.set()
 
     def tick(fraction: float | None = None) -> None:
-        nonlocal bar, shown
+        nonlocal updated
         st.session_state.get("tick")  # Streamlit stops an outdated run when it touches the session
-        if fraction is not None and monotonic() > shown + 0.1:
-            bar, shown = (bar or corner).progress(min(1.0, fraction)), monotonic()
+        if fraction is not None and shown.is_set() and monotonic() > updated + INTERVAL:
+            corner.progress(min(1.0, fraction), text)
+            updated = monotonic()
 
-    _run.busy, _run.tick = True, tick
+    timer = Timer(DELAY, show)
+    add_script_run_ctx(timer).start()
+    _run.tick = tick
     try:
-        with corner, st.spinner(text):
-            yield tick
+        yield tick
     finally:
-        _run.busy = False
-        if bar:
-            bar.empty()
+        _run.tick = None
+        timer.cancel()
+        timer.join()
+        if shown.is_set():
+            corner.empty()

@@ -12,7 +12,7 @@ from kmeans.charts.style import Figure, color
 from kmeans.results.agreement import adjusted_rand
 from kmeans.results.profiles import Profile, beside, class_columns, describe
 from kmeans.ui import components, controls
-from kmeans.ui.text import say
+from kmeans.ui.text import say, table
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted, number
 
@@ -89,7 +89,7 @@ def _boxes(work: Workspace, column: str) -> Figure:
 def rows_view(work: Workspace) -> None:
     clustering, names = work.clustering(), np.array(work.names, dtype=object)
 
-    def table(positions: np.ndarray, **more: object) -> None:
+    def show_rows(positions: np.ndarray, **more: object) -> None:
         rows, labels = work.prepared.rows[positions], clustering.labels[positions]
         ours = {"row": rows + 1, "cluster": labels + 1, "name": names[labels], **more}
         ours["distance"] = clustering.distances[positions].round(4)
@@ -100,11 +100,11 @@ def rows_view(work: Workspace) -> None:
         )
 
     st.subheader("Most typical: nearest to their centres")
-    table(work.remember(("typical", work.k), lambda _: clustering.typical(3)))
+    show_rows(work.remember(("typical", work.k), lambda _: clustering.typical(3)))
     if work.k > 1:
         st.subheader("Most borderline: almost as near to another centre")
         closest, rivals = work.remember(("borderline", work.k), lambda _: clustering.borderline(10))
-        table(closest, **{"nearly in": rivals + 1})
+        show_rows(closest, **{"nearly in": rivals + 1})
 
 
 def classes_view(work: Workspace) -> None:
@@ -129,4 +129,5 @@ def classes_view(work: Workspace) -> None:
         tone="quiet",
     )
     ours = {"cluster": np.arange(1, work.k + 1), "name": work.names}
-    st.dataframe(beside(pd.DataFrame(counts[column]), ours, first=True), hide_index=True, width="content")
+    with st.container(width="content"):
+        table(beside(pd.DataFrame(counts[column]), ours, first=True))

@@ -22,6 +22,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans.charts.assets import plotly_js, script
+from kmeans.ui.progress import working
 
 SWEEP_SECONDS = 5
 
@@ -82,9 +83,8 @@ _warming = Thread(target=_warm_up, daemon=True)
 
 def wait_until_warm() -> None:
     """Two threads that import one package at once can each see half of it."""
-    slot = st.empty()  # always there, or the next run would shift the page's elements and remount them
     if _warming.is_alive():
-        with slot, st.spinner("Starting the engine…"):
+        with working("Starting the engine…"):
             _warming.join()
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
 import streamlit as st
 
 from kmeans.charts.frames import Reel, run_reel
@@ -171,12 +170,9 @@ class Workspace:
         names[cluster] = name.strip() or f"Cluster {cluster + 1}"
         st.session_state.setdefault("names", {})[self.key, self.k] = names
 
-    def original_units(self, centers: np.ndarray) -> dict[str, np.ndarray]:
-        return {axis.name: axis.unscale(centers[:, i]) for i, axis in enumerate(self.prepared.recipe.axes)}
-
 
 def _recall(cache: Cache, key: Hashable, compute: Callable[[Tick], T], doing: str, held: tuple = ()) -> T:
-    # A result is stored before the spinner ends, which is a moment when Streamlit may stop the run.
+    # A result is stored before its progress is cleared, which is a moment when Streamlit may stop the run.
     with nullcontext(lambda *_: None) if key in cache else working(doing) as tick:
         return cache.get(key, lambda: compute(tick), held)
 

@@ -8,6 +8,10 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: fal
 export async function drawFigure(Plotly, element, { data, layout }, config = {}) {
   const { color, fontFamily } = getComputedStyle(element);
   const axis = { gridcolor: "rgba(139,145,155,.22)", zeroline: false, automargin: true, fixedrange: true };
+  const size = layout.font?.size ?? (element.clientWidth < 420 ? 13 : 16);
+  // Plotly draws everything again if the labels outgrow the margins, so these start with the usual room.
+  const room = ({ visible, side, title } = {}, lines) =>
+    layout.scene || visible === false || side ? 8 : size * (lines + (title ? 2 : 0));
   const themed = {
     showlegend: false,
     dragmode: false,
@@ -16,8 +20,8 @@ export async function drawFigure(Plotly, element, { data, layout }, config = {})
     ...structuredClone(layout), // Plotly writes its ranges into what it is given
     width: element.clientWidth,
     height: element.clientHeight,
-    font: { color, family: fontFamily, size: element.clientWidth < 420 ? 13 : 16, ...layout.font },
-    margin: { l: 8, r: 8, t: 8, b: 8, ...layout.margin },
+    font: { color, family: fontFamily, size },
+    margin: { l: room(layout.yaxis, 2.2), r: 8, t: 8, b: room(layout.xaxis, 1.6), ...layout.margin },
   };
   const more = Object.keys(layout).filter((name) => name.startsWith("yaxis"));
   for (const name of layout.scene ? [] : new Set(["xaxis", "yaxis", ...more])) {
