@@ -38,6 +38,11 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def quoted(items: Iterable[object], most: int = 5) -> str:
+    """A list of the user's names or cells, each cut short."""
+    return listed((f"“{text if len(text) <= 50 else text[:49] + '…'}”" for text in map(str, items)), most)
+
+
 def isolated(name: str) -> str:
     """A name that may run right to left, kept from reordering the numbers around it."""
     right_to_left = any("\u0590" <= letter <= "\u08ff" or "\ufb1d" <= letter <= "\ufeff" for letter in name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from kmeans.charts.style import literal, titled
 from kmeans.data.preparing import Measure
+from kmeans.selection.sampling import sample_rows
 from kmeans.wording import share
 
 MAX_DRAWN = 5_000
@@ -47,12 +48,6 @@ class Plane:
         return {"xaxis": x, "yaxis": {**y, "scaleanchor": "x"}}
 
 
-def sample_rows(n_rows: int, most: int) -> np.ndarray:
-    if n_rows <= most:
-        return np.arange(n_rows)
-    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
-
-
 def make_plane(
     X: np.ndarray, measures: list[Measure], columns: tuple[int, ...] | None = None, n_axes: int = 2
 ) -> Plane:
@@ -62,7 +57,8 @@ def make_plane(
     if columns is None and n_features > n_axes:
         origin = drawn.mean(axis=0)
         basis, shares = _principal_components(drawn - origin, n_axes)
-        axes = [titled(f"Component {i} ({share(part)} of the spread)") for i, part in enumerate(shares, 1)]
+        of_what = " of the spread" if n_axes == 2 else ""  # slanted titles have less room
+        axes = [titled(f"Component {i} ({share(part)}{of_what})") for i, part in enumerate(shares, 1)]
         notes.append(f"A projection of {n_features} columns onto principal components.")
     else:
         columns = columns or tuple(range(n_features))

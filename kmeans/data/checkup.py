@@ -48,9 +48,10 @@ def imbalances(prepared: Prepared) -> list[str]:
     ):
         worst = int(by_row.argmax())
         column = recipe.axes[int(np.abs(X[worst] - mean).argmax())].name
+        where = f"row {prepared.rows[worst] + 1:,}, in “{isolated(column)}”"
         sentences.append(
             f"{share(by_row[far].sum() / total)} of the spread comes from {counted(int(far.sum()), 'outlier')} "
-            f"(the farthest is row {prepared.rows[worst] + 1:,}, in “{isolated(column)}”), and outliers can take "
+            f"({'the farthest is ' if far.sum() > 1 else ''}{where}), and outliers can take "
             f"a cluster for themselves.{'' if recipe.scaling == 'log' else ' Log scaling pulls them in.'}"
         )
     return sentences

@@ -9,7 +9,7 @@ import pandas as pd
 from kmeans.core.checks import LARGEST, as_points
 from kmeans.core.compiled import in_parallel
 from kmeans.data.dataset import as_classes
-from kmeans.wording import listed
+from kmeans.wording import quoted
 
 SCALINGS = {"none": "None", "standard": "Standardise", "robust": "Robust", "log": "Log, then standardise"}
 MAX_LEVELS = 100
@@ -140,8 +140,8 @@ def _learn_category(column: pd.Series, variance: float) -> Category:
 
 
 def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
-    if lacking := [f"“{name}”" for name in recipe.columns if name not in frame]:
-        raise ValueError(f"The file lacks {listed(lacking, 10)}, which the clusters were made from.")
+    if lacking := [name for name in recipe.columns if name not in frame]:
+        raise ValueError(f"The file lacks {quoted(lacking, 10)}, which the clusters were made from.")
     numbers = {m.name: _numbers(frame[m.name]) for m in recipe.measures}
     classes = {c.name: as_classes(frame[c.name]) for c in recipe.categories}
     gaps = {name: np.flatnonzero(~np.isfinite(values)) for name, values in numbers.items()}

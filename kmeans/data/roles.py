@@ -26,7 +26,7 @@ class Column:
 
 Verdict = tuple[Role, str]
 
-MAX_LEVELS = 30
+FEW_LEVELS = 30
 FEW_ROWS = 10  # below this, a pattern in the values is as likely to be chance
 SAMPLE = 2_000
 
@@ -120,10 +120,10 @@ def _judge_numbers(words: str, values: np.ndarray, padded: bool) -> Verdict:
     n = len(values)
     sample = values[:: 1 + n // SAMPLE]
     levels = np.unique(sample)
-    if len(levels) <= MAX_LEVELS and n > len(sample):
+    if len(levels) <= FEW_LEVELS and n > len(sample):
         levels = np.unique(values)
     whole = bool((levels == np.rint(levels)).all())
-    repeats = len(levels) <= MAX_LEVELS and 2 * len(levels) <= n
+    repeats = len(levels) <= FEW_LEVELS and 2 * len(levels) <= n
 
     if whole and (padded or _ID_NAME.search(words)):
         return CLASS_CODE if repeats else ID
@@ -189,9 +189,9 @@ def _judge_text(words: str, values: pd.Series) -> Verdict:
     if values.dtype.kind in "mM" or sum(bool(_DATE.fullmatch(cell)) for cell in first) > 0.8 * len(first):
         return DATE
     n_levels = sample.nunique()
-    if n_levels <= MAX_LEVELS and len(sample) < len(values):
+    if n_levels <= FEW_LEVELS and len(sample) < len(values):
         n_levels = values.nunique()
-    if n_levels <= MAX_LEVELS and n_levels <= 0.7 * len(values):
+    if n_levels <= FEW_LEVELS and n_levels <= 0.7 * len(values):
         return Role.CATEGORY, f"{n_levels} categories"
     if sum(cell.count(" ") for cell in first) >= 3 * len(first):
         return Role.IGNORED, "free text"
@@ -199,6 +199,6 @@ def _judge_text(words: str, values: pd.Series) -> Verdict:
         return ID
     if n_levels > 0.9 * len(sample):
         return Role.IGNORED, "a name or an ID"
-    if n_levels <= 2 * MAX_LEVELS and 5 * n_levels <= len(values):
+    if n_levels <= 2 * FEW_LEVELS and 5 * n_levels <= len(values):
         return Role.CATEGORY, f"{values.nunique()} categories"
     return Role.IGNORED, "too many different values"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans.charts.plane import sample_rows
 from kmeans.core.checks import NO_WEIGHTS, as_points, require_distinct
 from kmeans.core.distances import distances
 from kmeans.core.fitting import Progress, fit
 from kmeans.core.starts import STARTS, choose_start, plus_plus_rows, squared_to_nearest
 from kmeans.core.tracing import Run
+from kmeans.selection.sampling import sample_rows
 
 N_SEEDS = 100
 SURVEY_ROWS, SURVEY_CELLS = 10_000, 500_000

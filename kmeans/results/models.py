@@ -12,7 +12,7 @@ from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.preparing import SCALINGS, Category, Measure, Recipe, prepare
 from kmeans.data.reading import ReadOptions, Table, read_table
 from kmeans.results.clustering import Clustering, assign_rows
-from kmeans.wording import counted, listed
+from kmeans.wording import counted, listed, quoted
 
 FORMAT, VERSION = "kmeans-lab model", 1
 MAX_BYTES = 20_000_000
@@ -55,9 +55,9 @@ class Model:
             if column in frame:
                 frame[column] = frame[column].mask(frame[column] == code)
         if empty := [
-            f"“{column}”" for column in self.recipe.columns if column in frame and frame[column].isna().all()
+            column for column in self.recipe.columns if column in frame and frame[column].isna().all()
         ]:
-            raise ValueError(f"The file has no values in {listed(empty)}, which the clusters were made from.")
+            raise ValueError(f"The file has no values in {quoted(empty)}, which the clusters were made from.")
         dataset = Dataset(name, frame, tuple(self.recipe.columns), table=table)
         return assign_rows(dataset, prepare(frame, self.recipe), self.centers, self.limits)
 

@@ -43,6 +43,11 @@ def beside(table: pd.DataFrame, ours: Mapping[str, object], first: bool = False)
     return pd.concat(parts if first else parts[::-1], axis=1)
 
 
+def numbered(names: Sequence[str]) -> list[str]:
+    """Each cluster's name, after its number unless the name is only that."""
+    return [name if name == f"Cluster {n}" else f"{n}. {name}" for n, name in enumerate(names, 1)]
+
+
 def describe(clustering: Clustering) -> Profile:
     names, sizes = [measure.name for measure in clustering.prepared.recipe.measures], clustering.sizes
     labels = clustering.labels.astype(np.intp)

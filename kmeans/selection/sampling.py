@@ -13,7 +13,7 @@ def stream(seed: int, *purpose: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=purpose))
 
 
-def sample_rows(n_rows: int, size: int, seed: int) -> np.ndarray:
+def sample_rows(n_rows: int, size: int, seed: int = 0) -> np.ndarray:
     """The indices, in order, of all rows or of `size` of them."""
     if n_rows <= size:
         return np.arange(n_rows)

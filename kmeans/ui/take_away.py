@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from kmeans.charts.offline import report_html
-from kmeans.results import exports, models
+from kmeans.results import exports, models, workbook
 from kmeans.results.clustering import Clustering
 from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
@@ -40,13 +40,13 @@ def _offer(
 def _offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], stem: str) -> None:
     about = "Every row as it was written, plus its cluster, name, distance and flags."
     _offer("Rows as CSV", about, lambda: exports.clustered_csv(clustering, names), f"{stem}.csv", "text/csv")
-    fits = exports.fits_workbook(clustering)
-    too_large = f"A workbook is limited to {exports.MAX_WORKBOOK_CELLS:,} cells. The CSV holds everything."
+    fits = workbook.fits_workbook(clustering)
+    too_large = f"A workbook is limited to {workbook.MAX_WORKBOOK_CELLS:,} cells. The CSV holds everything."
     about = "The same, with a sheet of cluster profiles." if fits else too_large
     _offer(
         "Rows for Excel",
         about,
-        lambda: exports.clustered_workbook(clustering, profile, names),
+        lambda: workbook.clustered_workbook(clustering, profile, names),
         f"{stem}.xlsx",
         XLSX,
         not fits,

@@ -70,7 +70,7 @@ def test_a_ruling_column_or_outlier_is_pointed_out_and_plain_data_is_not():
     assert imbalances(prepared(frame)) == []
     assert "“b” holds over 99%" in imbalances(prepared(frame.assign(b=frame.b * 1000), "none"))[0]
     frame.loc[6, "c"] = 500
-    assert "1 outlier (the farthest is row 7, in “c”)" in imbalances(prepared(frame))[0]
+    assert "1 outlier (row 7, in “c”)" in imbalances(prepared(frame))[0]
 
 
 @pytest.mark.parametrize("values", [[1, 2, 2, np.nan], [5, 5, 5], [-1e308, 0, 1e308], ["a", "b", "a"]])

@@ -6,8 +6,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from kmeans.results.exports import clustered_csv, clustered_workbook
+from kmeans.results.exports import clustered_csv
 from kmeans.results.profiles import describe
+from kmeans.results.workbook import clustered_workbook
 
 NAMES = ["Young", "Middle", "Rich"]
 

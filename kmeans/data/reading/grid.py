@@ -12,7 +12,8 @@ import pyarrow.csv
 
 from kmeans.data.reading.numbers import EXACT
 from kmeans.data.reading.options import ReadError
-from kmeans.data.reading.spelling import counted, is_number
+from kmeans.data.reading.spelling import is_number
+from kmeans.wording import counted
 
 
 class RaggedError(ReadError):

@@ -8,7 +8,8 @@ from statistics import median_low
 
 from kmeans.data.reading.numbers import EXACT
 from kmeans.data.reading.options import ReadError, ReadOptions
-from kmeans.data.reading.spelling import ASCII_DIGITS, counted, is_missing, is_number, is_word, listed
+from kmeans.data.reading.spelling import ASCII_DIGITS, is_missing, is_number, is_word
+from kmeans.wording import counted, quoted
 
 Row = list[str]
 JUDGED_COLUMNS = 60
@@ -59,13 +60,13 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
 
     notes = []
     if titles := [" ".join(filter(None, row)) for row in rows[:skip_rows] if any(row)]:
-        notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {listed(titles)}.")
+        notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles)}.")
     if header is None:
         notes.append("There is no header: the first row is data, and the columns are numbered.")
     elif numbered := [cell for cell in header if is_number(cell)]:
-        notes.append(f"The first row is taken as the header, though it holds numbers: {listed(numbered)}.")
+        notes.append(f"The first row is taken as the header, though it holds numbers: {quoted(numbered)}.")
     if units is not None:
-        notes.append(f"Left out a row of units: {listed([cell for cell in units if cell])}.")
+        notes.append(f"Left out a row of units: {quoted([cell for cell in units if cell])}.")
     n_head = len(filled) - len(table)
     return Layout(skip_rows, header, units, filled[n_head - 1] + 1 if n_head else filled[0], width, notes)
 

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from kmeans.data.reading.footer import TOTAL
 from kmeans.data.reading.numbers import EXACT, Tally
-from kmeans.data.reading.spelling import OTHER_MARK, counted, listed
+from kmeans.data.reading.spelling import OTHER_MARK
+from kmeans.wording import counted, quoted
 
 _TOTALS = pa.array(["Total", "TOTAL", "total", "Subtotal", "Grand Total", "Sum"], pa.large_string())
 
@@ -20,7 +21,7 @@ def about_shape(empty_rows: int, empty_columns: int, made_names: list[str]) -> l
         if n
     ]
     if made_names:
-        notes.append(f"Named the columns whose header is empty or repeated: {listed(made_names)}.")
+        notes.append(f"Named the columns whose header is empty or repeated: {quoted(made_names)}.")
     return notes
 
 
@@ -28,7 +29,7 @@ def about_footer(tail: list[list[str]], n_footer: int) -> list[str]:
     if not n_footer:
         return []
     rows = [" ".join(filter(None, row)).replace(EXACT, "") for row in tail[-n_footer:]]
-    return [f"Left out {counted(n_footer, 'row')} of totals or notes at the foot: {listed(rows)}."]
+    return [f"Left out {counted(n_footer, 'row')} of totals or notes at the foot: {quoted(rows)}."]
 
 
 def about_numbers(
@@ -51,17 +52,17 @@ def about_numbers(
                 "the numbers are too long to hold exactly" if tally.too_long else "many cells are not numbers"
             )
             if len(tally.units) > 1:
-                cause = f"units differ ({listed(sorted(tally.units))})"
+                cause = f"units differ ({quoted(sorted(tally.units))})"
             said = [f"Kept as text, because {cause}, in"]
         for sentence in said:
             shared.setdefault(sentence, []).append(names[j])
-    notes = [f"{sentence} {listed(columns)}." for sentence, columns in shared.items()]
+    notes = [f"{sentence} {quoted(columns)}." for sentence, columns in shared.items()]
     if gaps:
-        notes.append(f"Counted {listed(sorted(gaps), 8)} as missing among numbers.")
+        notes.append(f"Counted {quoted(sorted(gaps), 8)} as missing among numbers.")
     if words:
         notes.append(
-            f"Counted {counted(words.total(), 'cell')} of text as missing in {listed(wordy, 8)}: "
-            f"{listed([word for word, _ in words.most_common()], 8)}."
+            f"Counted {counted(words.total(), 'cell')} of text as missing in {quoted(wordy, 8)}: "
+            f"{quoted([word for word, _ in words.most_common()], 8)}."
         )
     return notes
 
@@ -79,7 +80,7 @@ def _about_column(tally: Tally, mark: str, ambiguous: bool) -> list[str]:
     if tally.grouped or OTHER_MARK[mark] in tally.doubtful:
         said.append("Removed thousands marks in")
     if tally.units:
-        said.append(f"Removed {listed(sorted(tally.units))} and kept the number as written in")
+        said.append(f"Removed {quoted(sorted(tally.units))} and kept the number as written in")
     return said
 
 
@@ -90,7 +91,7 @@ def about_codes(codes: dict[str, float], columns: dict[str, np.ndarray], applied
         cells = counted(sum(int(np.count_nonzero(columns[name] == code)) for name in names), "cell")
         outcome = "counts as missing" if applied else "may stand for missing, but is kept as a number"
         notes.append(
-            f"{code:.12g} lies far outside the other values and {outcome}: {cells} in {listed(names)}."
+            f"{code:.12g} lies far outside the other values and {outcome}: {cells} in {quoted(names)}."
         )
     return notes
 
@@ -110,4 +111,4 @@ def about_text(columns: dict[str, pa.ChunkedArray], gaps: pa.Array) -> list[str]
         # Two stray quotation marks join the rows between them into one cell.
         if pc.any(pc.match_substring(cells, "\n")).as_py():
             found.setdefault("Quoted cells run over several lines in", []).append(name)
-    return [f"{said} {listed(names)}." for said, names in found.items()]
+    return [f"{said} {quoted(names)}." for said, names in found.items()]

@@ -81,19 +81,9 @@ def _blank(text: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    plain = cell.isascii() and cell.replace(".", "", 1).isdigit()
+    plain = cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit()
     return plain or number_form(cell.translate(ASCII_DIGITS)) is not None
 
 
 def is_word(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)
-
-
-def listed(items: list[str], limit: int = 4) -> str:
-    """Names or cells for a note, quoted and cut short."""
-    shown = [f"“{item if len(item) <= 50 else item[:49] + '…'}”" for item in items[:limit]]
-    return ", ".join(shown) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
