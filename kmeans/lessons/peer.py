@@ -1,8 +1,11 @@
 """Our clustering beside scikit-learn's."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from time import perf_counter
+from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -45,7 +48,7 @@ def from_same_start(X: np.ndarray, run: Run, tick: Callable[[], None]) -> Compar
     start = run.steps[0].centers
     limit = max(300, run.steps[-1].round) if run.stop is Stop.CONVERGED else run.steps[-1].round - 1
     ours = _ours(X, len(start), init=start, effort=0, max_iter=limit, refill=False, progress=tick)
-    theirs = _theirs(X, ours, cluster.KMeans(len(start), init=start, n_init=1, tol=0, max_iter=limit))
+    theirs = _theirs(X, ours, cluster.KMeans(len(start), init=start, n_init=1, tol=0, max_iter=limit), tick)
     verdict = _agreement(ours, theirs)
     if not np.array_equal(ours.labels, theirs.labels):
         rounding = "scikit-learn's short cut for distances loses digits when values are this far apart."
@@ -57,15 +60,9 @@ def each_its_own_way(
     X: np.ndarray, k: int, n_init: int, random_state: int, tick: Callable[[], None]
 ) -> Comparison:
     """Our search, and scikit-learn's restarts."""
-
-    def seed_centers(points: np.ndarray, n_clusters: int, random_state: np.random.RandomState) -> np.ndarray:
-        tick()  # scikit-learn's default start, called by way of us so that a long fit can be dropped
-        return cluster.kmeans_plusplus(points, n_clusters, random_state=random_state)[0]
-
     ours = _ours(X, k, progress=tick)
     ours = ours.renumbered(np.argsort(order_by_size(ours.labels, k)))
-    init = seed_centers if X.size > SMALL else "k-means++"
-    theirs = _theirs(X, ours, cluster.KMeans(k, init=init, n_init=n_init, random_state=random_state))
+    theirs = _theirs(X, ours, cluster.KMeans(k, n_init=n_init, random_state=random_state), tick)
     return Comparison(ours, theirs, _agreement(ours, theirs))
 
 
@@ -82,10 +79,26 @@ def _ours(X: np.ndarray, k: int, **options: Any) -> Outcome:
     return Outcome(best.centers, best.labels, best.inertia, best.n_iter, seconds)
 
 
-def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans) -> Outcome:
-    _, seconds = _timed("theirs", X, lambda: model.fit(X))
+def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Callable[[], None]) -> Outcome:
+    with _ticking(tick) if X.size > SMALL else nullcontext():
+        _, seconds = _timed("theirs", X, lambda: model.fit(X))
     theirs = Outcome(model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, seconds)
     return theirs.renumbered(match_groups(theirs.labels, ours.labels, len(ours.centers)))
+
+
+@contextmanager
+def _ticking(tick: Callable[[], None]) -> Iterator[None]:
+    """scikit-learn takes no callback, so a long fit is told to stop from the calls that it makes each round."""
+
+    def heard(frame: FrameType, event: str, _: object) -> None:
+        if event == "call" and frame.f_code.co_name in ("array_equal", "_euclidean_distances"):
+            tick()
+
+    sys.setprofile(heard)  # for this thread alone
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
 
 
 def _agreement(ours: Outcome, theirs: Outcome) -> str:

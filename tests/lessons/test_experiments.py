@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.cluster import _kmeans
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 
@@ -42,6 +43,22 @@ def test_from_the_same_start_they_agree(options):
         run.steps[-1].inertia,
         comparison.theirs.rounds,
     )
+
+
+def test_scikit_learns_fit_of_large_data_can_be_dropped_part_way(monkeypatch):
+    X = as_points(np.random.default_rng(0).random((20_000, 6)))
+    run, rounds, one_round = trace(X, 8, max_iter=30), [], _kmeans.lloyd_iter_chunked_dense
+    monkeypatch.setattr(
+        _kmeans, "lloyd_iter_chunked_dense", lambda *given, **named: rounds.append(one_round(*given, **named))
+    )
+
+    def tick():
+        if len(rounds) == 3:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        peer.from_same_start(X, run, tick)
+    assert len(rounds) == 3
 
 
 def test_a_difference_is_put_down_to_an_empty_cluster_or_a_tie():
