@@ -1,7 +1,7 @@
 """Why does it work, when does it fail, and how do I code it?"""
 
 from kmeans.ui import controls, learning
-from kmeans.ui.sidebar import sidebar
+from kmeans.ui.sidebar import RUN, sidebar
 
 controls.tabs(
     {
@@ -9,6 +9,6 @@ controls.tabs(
         "algorithm": ("The algorithm", learning.algorithm),
         "stopping": ("Where it stops", learning.stopping),
         "weaknesses": ("Strengths and weaknesses", learning.strengths_and_weaknesses),
-        "code": ("The same in code", lambda: learning.code(sidebar(with_start=True))),
+        "code": ("The same in code", lambda: learning.code(sidebar(*RUN))),
     }
 )

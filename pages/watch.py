@@ -1,9 +1,9 @@
 """What does k-means do at each step?"""
 
 from kmeans.ui import watch
-from kmeans.ui.sidebar import sidebar
+from kmeans.ui.sidebar import RUN, sidebar
 
-work = sidebar(with_start=True)
+work = sidebar(*RUN)
 show = watch.current_show(work)
 watch.player(show)
 watch.downloads(work, show)

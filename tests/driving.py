@@ -14,6 +14,7 @@ STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
 DRAWN = """() => [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
   .filter((host) => !host.closest('.st-key-preload') && host.getBoundingClientRect().top < innerHeight)
   .every((host) => host.querySelector('.main-svg'))"""
+LAPTOP = "laptop.test"  # loopback, under a name that the browser trusts no more than a local network's
 IDLE = "[data-test-script-state=notRunning] .st-key-menu"
 
 
@@ -24,9 +25,12 @@ def find_browser():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=find_browser(), args=["--disable-background-networking"]
-    )
+    flags = [
+        "--disable-background-networking",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {LAPTOP} 127.0.0.1",
+    ]
+    return playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def other_scores(scores: pd.DataFrame, chosen: int, suggested: int) -> Figure:
         suffix, top = str(row + 1) if row else "", 0.995 - 0.347 * row
         traces.append({**_curve(scores[name], chosen, 8), "yaxis": f"y{suffix}"})
         axes[f"yaxis{suffix}"] = {
-            "domain": [top - 0.3, top - 0.055],
+            "domain": [top - 0.3, top - 0.068],
             "nticks": 4,
             "tickformat": "~s" if row == 1 else "",
         }

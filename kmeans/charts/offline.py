@@ -10,7 +10,7 @@ from kmeans.charts.plane import Plane
 from kmeans.charts.style import Figure, color, to_json
 from kmeans.data.preparing import SCALINGS
 from kmeans.results.clustering import Clustering
-from kmeans.results.profiles import Profile, class_columns
+from kmeans.results.profiles import Profile, class_columns, numbered
 from kmeans.wording import counted, listed, number
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -37,7 +37,7 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
 
     def chart(drawing: Figure, label: str) -> str:
         figures.append({"figure": drawing, "label": label, "height": drawing["layout"].get("height", 460)})
-        return "<figure></figure>"
+        return f"<figure id='chart-{len(figures) - 1}'></figure>"
 
     clusters = "".join(
         f"<li><h3><span style='background:{color(cluster)}'>{cluster + 1}</span> <bdi>{escape(name)}</bdi></h3>"
@@ -63,7 +63,7 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
             f"<div class='grid'>{''.join(boxes)}</div>",
         ]
     for column in class_columns(clustering):
-        table = clustering.cross_table(column).set_axis([f"{n}. {name}" for n, name in enumerate(names, 1)])
+        table = clustering.cross_table(column).set_axis(numbered(names))
         parts.append(
             f"<h2>Rows by <bdi>{escape(column)}</bdi></h2><div class='wide'>{table.to_html(border=0)}</div>"
         )
@@ -75,8 +75,8 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
     ]
     parts.append(f"<h2>Method</h2><ul>{''.join(f'<li>{escape(line)}</li>' for line in method)}</ul>")
     program = (
-        f"const charts = {to_json(figures)};"
-        "document.querySelectorAll('figure').forEach((host, i) => {"
-        "const chart = new Chart(host, Plotly); chart.load(charts[i]); chart.catchUp(); });"
+        f"{to_json(figures)}.forEach((content, i) => {{"
+        "const chart = new Chart(document.getElementById(`chart-${i}`), Plotly);"
+        "chart.load(content); chart.catchUp(); });"
     )
     return _document(f"Clusters in {dataset.name}", f"<main class='report'>{''.join(parts)}</main>", program)

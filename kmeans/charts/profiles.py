@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans.charts.style import COLORS, Figure, color, figure, literal
 from kmeans.results.clustering import Clustering
-from kmeans.results.profiles import Profile
+from kmeans.results.profiles import Profile, numbered
 from kmeans.wording import number
 
 MAX_HEAT_COLUMNS = 40
@@ -40,22 +40,25 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
             "outlinewidth": 0,
         },
     }
-    across = [*(_numbered(cluster, name) for cluster, name in enumerate(names)), "All rows"]
+    across = [*(literal(name, 24) for name in numbered(names)), "All rows"]
     x, y = (_labelled(labels) for labels in (across, [literal(name, 30) for name in columns]))
     return figure(
         [heat],
         xaxis={**x, "side": "top"},
         yaxis={**y, "autorange": "reversed"},
+        width=min(900, 240 + 64 * len(across)),  # at least; a narrower screen scrolls
         height=70 + 38 * max(3, len(columns)),
     )
 
 
-def _numbered(cluster: int, name: str) -> str:
-    return name if name == f"Cluster {cluster + 1}" else f"{cluster + 1}. {literal(name, 20)}"
-
-
 def _labelled(labels: list[str]) -> dict:
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, "ticks": ""}
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "showgrid": False,
+        "ticks": "",
+        "ticklabelstandoff": 6,
+    }
 
 
 def distribution(clustering: Clustering, column: str) -> Figure:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from kmeans.charts.plane import Plane
-from kmeans.charts.style import GREY, Figure, color, figure, literal, point_size, symbol
+from kmeans.charts.style import ACCENT, GREY, Figure, color, figure, literal, point_size, symbol
 
-_SOLID_SYMBOLS = ["circle", "square", "diamond", "cross", "x"]  # all that Plotly has in depth
+_SOLID_SYMBOLS = {"circle": 0.6, "square": 0.5, "diamond": 0.38, "cross": 0.7, "x": 0.25}  # to look one size
 
 
 def _at(plane: Plane, points: np.ndarray) -> dict[str, Any]:
@@ -39,9 +39,9 @@ def clusters(
 ) -> Figure:
     """`labels` and `row_numbers` are those of the drawn rows."""
     solid, traces = plane.points.shape[1] == 3, []
-    size = point_size(len(labels)) * (0.55 if solid else 0.7 if small else 0.85)
     for cluster in np.unique(labels):
-        shape = _SOLID_SYMBOLS[cluster % len(_SOLID_SYMBOLS)] if solid else symbol(cluster)
+        shape = list(_SOLID_SYMBOLS)[cluster % len(_SOLID_SYMBOLS)] if solid else symbol(cluster)
+        size = point_size(len(labels)) * (_SOLID_SYMBOLS[shape] if solid else 0.7 if small else 0.85)
         trace = _at(plane, plane.points[labels == cluster])
         trace |= {"marker": {"color": color(cluster), "symbol": shape, "size": size}, "opacity": 0.8}
         if row_numbers is None:
@@ -53,30 +53,48 @@ def clusters(
     places = plane.project(centers)
     traces.append(_centers(plane, places, 20 if small or solid or len(centers) > 12 else 28))
     if solid:
-        axes = {f"{name}axis": axis for name, axis in zip("xyz", plane.axes, strict=True)}
-        return figure(traces, scene={**axes, "aspectmode": "data"}, font={"size": 11}, dragmode="turntable")
+        return _in_depth(plane, traces)
     axes = plane.framed(places)
     return figure(
         traces, **({name: {**axis, "visible": False} for name, axis in axes.items()} if small else axes)
     )
 
 
+def _in_depth(plane: Plane, traces: list[dict[str, Any]]) -> Figure:
+    """The centres' numbers float in front of the scene, where no point can hide them."""
+    *clouds, centers = traces
+    numbers = [
+        {"x": x, "y": y, "z": z, "text": text, "bgcolor": fill, "font": centers["textfont"] | {"size": 15}}
+        | {"showarrow": False, "bordercolor": "white", "borderpad": 3}
+        for x, y, z, text, fill in zip(
+            centers["x"], centers["y"], centers["z"], centers["text"], centers["marker"]["color"], strict=True
+        )
+    ]
+    grid = {"gridcolor": GREY, "zeroline": False, "nticks": 6, "showspikes": False}
+    axes = {f"{name}axis": axis | grid for name, axis in zip("xyz", plane.axes, strict=True)}
+    camera = {"eye": {"x": 0.8, "y": -2.05, "z": 1}, "center": {"z": -0.15}}
+    scene = {**axes, "aspectmode": "data", "camera": camera, "annotations": numbers}
+    return figure(clouds, scene=scene, font={"size": 12}, dragmode="turntable")
+
+
 def unlabelled(plane: Plane, names: Sequence[str] = (), **layout: Any) -> Figure:
+    """`names` are single letters, written on their points."""
     points = {**_at(plane, plane.points), "hoverinfo": "skip"}
     points["marker"] = {"color": GREY, "size": point_size(len(plane.points))}
     if names:
         points |= {
             "mode": "markers+text",
             "text": [literal(name) for name in names],
-            "textposition": "top right",
+            "textfont": {"color": "white", "weight": 700, "size": 13},
+            "marker": {"color": ACCENT, "size": 21},
         }
     return figure([points], **{**plane.framed(), **layout})
 
 
 def chances(plane: Plane, chance: np.ndarray, picks: np.ndarray) -> Figure:
     """k-means++ part-way: the picks so far, and each drawn row with an area in proportion to its chance."""
-    largest = point_size(len(chance)) * (1 if np.ptp(chance) == 0 else 2.4)
-    sizes = np.maximum(2, largest * np.sqrt(chance / (chance.max() or 1))).round(1)
+    scales = 2.4 * np.sqrt(chance / chance.max()) if np.ptp(chance) else np.ones(len(chance))
+    sizes = np.maximum(3, point_size(len(chance)) * scales).round(1)
     points = {
         **_at(plane, plane.points),
         "marker": {"color": GREY, "size": sizes, "opacity": 0.6, "line": {"width": 0}},

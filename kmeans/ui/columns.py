@@ -32,8 +32,10 @@ def choose_roles(work: Workspace) -> None:
         return {"default": chosen, "key": controls.mirror(name, chosen, choose, own.version)}
 
     left, right = st.container(key="roles").columns([3, 2])
-    left.multiselect("Cluster on", list(dataset.frame), **role("features"))
-    right.multiselect("Categories, to describe the clusters", list(dataset.frame), **role("categories"))
+    left.multiselect("Cluster on", list(dataset.frame), wrap=True, **role("features"))
+    right.multiselect(
+        "Categories, to describe the clusters", list(dataset.frame), wrap=True, **role("categories")
+    )
     with st.container(horizontal=True, gap="medium"):
         controls.select("scale", "Scaling", SCALINGS, work.scaling, key="scale-here", width=220)
         features = set(dataset.features)

@@ -62,13 +62,8 @@ def _centers_table(work: Workspace, centers: np.ndarray, labels: np.ndarray) -> 
 
 
 def two_starts(work: Workspace) -> None:
-    with st.container(horizontal=True, horizontal_alignment="right", wrap=False):
-        controls.select("start2", "Second start", settings.STARTS, width=190)
-        controls.number("seed2", "Its seed", width=130)
-    plane = work.plane()
     reels = [work.reel(), work.reel(settings.get("start2"), settings.get("seed2"))]
-    with st.container(key="starts-pair"):
-        components.player("pair", frames.show(plane, reels))
+    components.player("pair", frames.show(work.plane(), reels))
 
 
 def hundred_starts(work: Workspace) -> None:

@@ -129,5 +129,5 @@ def classes_view(work: Workspace) -> None:
         tone="quiet",
     )
     ours = {"cluster": np.arange(1, work.k + 1), "name": work.names}
-    with st.container(width="content"):
+    with st.container(key="cross-table", width="content"):
         table(beside(pd.DataFrame(counts[column]), ours, first=True))

@@ -1,4 +1,4 @@
-"""The one sidebar: the dataset and k, then whatever else the page has a use for."""
+"""The one sidebar: the dataset and k, then whatever else the view has a use for."""
 
 import streamlit as st
 
@@ -8,18 +8,27 @@ from kmeans.ui import controls, own_data, settings
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
 
+RUN = ("seed", "start", "stopping")  # what decides a single run
 
-def sidebar(with_start: bool = False) -> Workspace:
+
+def sidebar(*shown: str) -> Workspace:
+    """`shown` names the controls that this view has a use for: those of `RUN`, "second start" or "k_max"."""
     work = Workspace()
     with st.sidebar:
         _dataset(work)
         controls.number("k", "Clusters (k)", work.k)
-        if with_start:
+        if "k_max" in shown:
+            controls.number("k_max", "Try k up to")
+        if "seed" in shown:
             controls.number("seed", "Seed")
+        if "start" in shown:
             st.selectbox("Start", **controls.one_of("start", work.starts, work.start, _choose_start))
+        if "second start" in shown:
+            controls.number("seed2", "Second seed")
+            controls.select("start2", "Second start", settings.STARTS)
         with st.expander("More settings"):
             controls.select("scale", "Scaling", SCALINGS, work.scaling)
-            if with_start:
+            if "stopping" in shown:
                 controls.number("threshold", "Stop if inertia falls under (%)", step=0.5, format="%g")
                 controls.number("rounds", "Round limit")
         _particulars(work)
@@ -69,7 +78,11 @@ def _columns(work: Workspace) -> None:
 
     chosen = list(work.dataset.features)
     st.multiselect(
-        "Cluster on", work.all_features, chosen, key=controls.mirror("columns", chosen, choose, work.source)
+        "Cluster on",
+        work.all_features,
+        chosen,
+        wrap=True,
+        key=controls.mirror("columns", chosen, choose, work.source),
     )
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.driving import find_browser, launch, serve, settle
+from tests.driving import LAPTOP, find_browser, launch, serve, settle
 
 expect.set_options(timeout=30_000)
 
@@ -29,7 +29,7 @@ def visit(browser, address):
     contexts, faults = [], []
 
     def note(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "blob:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", f"http://{LAPTOP}:", "file:", "blob:", "data:")):
             faults.append(request.url)
 
     def open_link(link="/", width=1280, height=720, **options):

@@ -10,12 +10,33 @@ from tests.driving import ROOT, choose, download, open_page, settle
 LESSON_LINKS = re.findall(
     r"\]\(http://127.0.0.1:8501(/[^)]*)\)", (ROOT / "docs/classroom.md").read_text("utf-8")
 )
+SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-line-0, [data-testid=stFileUploader]"
 
 UNNAMED = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, [role=img]')]
   .filter((e) => e.checkVisibility() && !e.closest('[aria-hidden=true], [inert]'))
   .filter((e) => !(e.ariaLabel || e.getAttribute('aria-labelledby') || e.labels?.length || e.title))
   .filter((e) => e.role === 'img' || !e.textContent.trim())
   .map((e) => e.outerHTML.slice(0, 200))"""
+
+# Arrow keys move within a group, and step a number.
+UNREACHED = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, summary, [role=tab]')]
+  .filter((e) => e.checkVisibility({ visibilityProperty: true }) && !e.disabled)
+  .filter((e) => !e.closest('[aria-hidden=true], [inert]') && !e.matches('[type=hidden], [type=file]'))
+  .map((e) => e.closest('[role=tablist], [role=radiogroup], .stNumberInput, .stSelectbox') ?? e)
+  .filter((e) => ![...window.reached].some((other) => e.contains(other)))
+  .map((e) => e.outerHTML.slice(0, 200))"""
+
+
+def tab_round(page):
+    page.evaluate(
+        "window.reached = new Set(); addEventListener('focusin', ({ target }) => reached.add(target))"
+    )
+    for _ in range(8):
+        for _ in range(10):
+            page.keyboard.press("Tab")
+        if not (unreached := page.evaluate(UNREACHED)):
+            break
+    return unreached
 
 
 def click_point(page, point):
@@ -27,17 +48,30 @@ def click_point(page, point):
     settle(page)
 
 
-def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_named(visit, address):
+def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_named_and_in_reach(
+    visit, address
+):
     assert len(LESSON_LINKS) > 15
     page = visit()
-    for link in LESSON_LINKS:
+    for link in [*LESSON_LINKS, "/data", "/?data=drawn", "/results?tab=assign"]:
         page.goto(address + link)
         settle(page)
-        expect(page.locator(".js-plotly-plot, [data-testid=stCode], .st-key-line-0").first).to_be_visible()
+        expect(page.locator(SUBJECTS).first).to_be_visible()
         expect(page.locator(".km-error, [data-testid=stException]")).to_have_count(0)
         if "tab=" in link:
             expect(page.get_by_role("tab").first).to_have_attribute("aria-selected", "false")
         assert page.evaluate(UNNAMED) == [], link
+        assert tab_round(page) == [], link
+
+
+def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
+    page = visit("/choose-k")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".st-key-neighbour-0 .js-plotly-plot")).to_be_in_viewport()
+    page.keyboard.press("PageUp")
+    open_page(page, "Compare")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".km-table tr").last).to_be_in_viewport()
 
 
 def test_clicking_a_k_chooses_it_for_the_whole_app(visit):

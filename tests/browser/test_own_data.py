@@ -86,10 +86,17 @@ def test_assumptions_and_roles_can_be_overridden(visit, customers):
     expect(page.locator(".km-note")).to_contain_text("6 columns")
 
 
-def test_another_browser_with_the_same_link_sees_nothing_of_the_upload(visit, customers):
-    other = visit(with_file(visit, customers.to_csv(index=False)).url)
+def test_a_second_tab_sees_nothing_of_the_upload_and_leaves_the_first_alone(visit, customers):
+    page = with_file(visit, customers.to_csv(index=False))
+    other = page.context.new_page()
+    other.goto(page.url)
     expect(other.get_by_text("Upload it again")).to_be_visible()
     assert "income" not in other.content()
+    upload(other, "tiny.csv", "a,b\n1.5,2\n3,4.5\n9,1\n")
+    expect(other.get_by_role("heading", name="tiny.csv")).to_be_visible()
+    enter(other, "Clusters (k)", 2)
+    open_page(page, "Results")
+    expect(page.get_by_text("59 rows")).to_be_visible()
 
 
 def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers, tmp_path):
@@ -114,6 +121,8 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers,
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
     expect(report.locator(".xtick", has_text="1. <b>%{x}</b> $a$")).to_be_visible()
+    expect(report.locator("h2:text('Profiles') + figure .heatmaplayer image")).to_have_count(1)
+    expect(report.locator(".grid .gtitle")).to_have_count(report.locator(".grid figure").count())
     expect(report.locator("li").first).to_contain_text(MARKUP)
     check(report)
 

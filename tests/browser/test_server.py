@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.driving import ROOT, STREAMLIT, open_page, serve, upload
+from tests.driving import LAPTOP, ROOT, STREAMLIT, download, open_page, serve, upload
 
 WATCHFUL_APP = """
 import gc
@@ -27,12 +27,17 @@ app = st.App(main, routes=[*server.routes(), Route("/tables", count_tables)], li
 """
 
 
-def test_a_deep_link_works_as_a_fresh_servers_first_visit_under_a_prefix(visit):
+def test_a_student_opens_a_deep_link_on_a_fresh_server_by_its_name_and_under_a_prefix(visit, customers):
     with serve((*STREAMLIT, "app.py"), "--server.baseUrlPath=class/lab") as (url, _):
-        page = visit(f"{url}/class/lab/results?data=moons&k=4")
+        page = visit(f"{url.replace('127.0.0.1', LAPTOP)}/class/lab/results?data=moons&k=4")
+        assert not page.evaluate("isSecureContext")
         expect(page.get_by_label("Name of cluster")).to_have_count(4)
+        open_page(page, "Your data")
+        upload(page, "customers.csv", customers.to_csv(index=False))
+        expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
         open_page(page, "Watch")
         expect(page.locator("[data-center]")).to_have_count(4)
+        assert b"customers.csv" in download(page, "Animation for slides")
 
 
 def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):

@@ -8,7 +8,7 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: fal
 export async function drawFigure(Plotly, element, { data, layout }, config = {}) {
   const { color, fontFamily } = getComputedStyle(element);
   const axis = { gridcolor: "rgba(139,145,155,.22)", zeroline: false, automargin: true, fixedrange: true };
-  const size = layout.font?.size ?? (element.clientWidth < 420 ? 13 : 16);
+  const size = layout.font?.size ?? (Math.min(element.clientWidth, innerWidth) < 420 ? 13 : 16);
   // Plotly draws everything again if the labels outgrow the margins, so these start with the usual room.
   const room = ({ visible, side, title } = {}, lines) =>
     layout.scene || visible === false || side ? 8 : size * (lines + (title ? 2 : 0));
@@ -38,7 +38,7 @@ export class Chart {
   constructor(host, Plotly) {
     this.Plotly = Plotly;
     this.root = html("div", { class: "km-chart", role: "img" });
-    host.append(this.root);
+    host.append(html("div", { class: "km-scroller" }, this.root));
     this.catchUp = () => this.waiting && this.draw();
     const sight = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && this.catchUp());
     sight.observe(this.root);
@@ -51,7 +51,9 @@ export class Chart {
     Object.assign(this, { figure, send });
     this.root.setAttribute("aria-label", label);
     this.root.classList.toggle("km-clickable", Boolean(send));
-    this.root.style.height = `${height}px`;
+    // To one scale, a plot taller than the screen is wide would be mostly empty.
+    this.root.style.height = figure.layout.yaxis?.scaleanchor ? `min(${height}px, 100vw)` : `${height}px`;
+    this.root.style.minWidth = `${figure.layout.width ?? 0}px`;
     this.offer();
   }
 
@@ -72,6 +74,6 @@ export class Chart {
     for (const observer of this.observers) observer.disconnect();
     removeEventListener("beforeprint", this.catchUp);
     this.Plotly.purge(this.root);
-    this.root.remove();
+    this.root.parentElement.remove();
   }
 }

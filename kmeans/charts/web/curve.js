@@ -72,6 +72,7 @@ export class Curve {
         yanchor: "bottom",
         orientation: "h",
         itemwidth: 30,
+        itemsizing: "constant",
         font: { size: 14 },
       },
       showlegend: true,

@@ -13,11 +13,11 @@ export class Overlay {
   }
 
   /** Lays the overlay on the plot's inner area, whose axes span `x` and `y`. */
-  fit({ l, t, w, h }, x, y) {
+  fit({ l, t, w, h }, x, y, pointSize) {
     Object.assign(this.root.style, { left: `${l}px`, top: `${t}px`, width: `${w}px`, height: `${h}px` });
     this.toPixel = ([a, b]) => [((a - x[0]) / (x[1] - x[0])) * w, ((y[1] - b) / (y[1] - y[0])) * h];
     this.toData = ([a, b]) => [x[0] + (a / w) * (x[1] - x[0]), y[1] - (b / h) * (y[1] - y[0])];
-    this.size = [w, h];
+    Object.assign(this, { size: [w, h], pointSize });
   }
 
   path(points) {
@@ -126,7 +126,7 @@ export class Overlay {
     const wanted = switches.switched && frame.kind === "assign" && frame.round > 1;
     const rings = (wanted ? reel.switches[frame.round - 1].rows : []).map((row) => {
       const [cx, cy] = this.toPixel(pointAt(show, row));
-      return svg("circle", { cx, cy, r: show.style.size * 0.95 });
+      return svg("circle", { cx, cy, r: this.pointSize * 0.95 });
     });
     this.layers.switched.replaceChildren(...rings);
   }

@@ -9,8 +9,8 @@ function labelsAt(reel, round, count) {
   return labels;
 }
 
-function pointTraces(show, labels, legend, scale) {
-  const { colors, symbols, grey, size } = show.style;
+function pointTraces(show, labels, legend, size) {
+  const { colors, symbols, grey } = show.style;
   const groups = new Map();
   labels.forEach((label, row) => {
     if (!groups.has(label)) groups.set(label, []);
@@ -25,7 +25,7 @@ function pointTraces(show, labels, legend, scale) {
       name: legend?.[label] ?? "unknown",
       hoverinfo: "skip",
       marker: {
-        size: size * scale,
+        size,
         color: label < 0 ? grey : colors[label % colors.length],
         symbol: label < 0 ? "circle" : symbols[label % symbols.length],
         opacity: 0.85,
@@ -63,7 +63,8 @@ export class Plot {
     const { show, labels, switches } = this.view;
     const truth = switches.truth && show.truth;
     const scale = Math.min(1.4, Math.max(0.7, Math.min(this.root.clientWidth, this.root.clientHeight) / 500));
-    const data = pointTraces(show, truth ? truth.labels : labels, truth?.names, scale);
+    const size = show.style.size * scale;
+    const data = pointTraces(show, truth ? truth.labels : labels, truth?.names, size);
     const legend = {
       x: 0,
       y: 1,
@@ -82,7 +83,7 @@ export class Plot {
     );
     // Equal scales widen one axis, and labels take their room: only Plotly knows the outcome.
     const { _size, xaxis, yaxis } = this.points._fullLayout;
-    this.overlay.fit(_size, xaxis.range, yaxis.range);
+    this.overlay.fit(_size, xaxis.range, yaxis.range, size);
   }
 
   destroy() {
