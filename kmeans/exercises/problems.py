@@ -34,13 +34,13 @@ class Preset:
 
 PRESETS = {
     "eight-points": Preset(
-        "Eight points, three clusters",
+        "Eight points, k = 3",
         "A1(2,10) A2(2,5) A3(8,4) B1(5,8) B2(7,5) B3(6,4) C1(1,2) C2(4,9)",
         "points",
         "A1, B1, C1",
     ),
     "labels": Preset(
-        "Six points, starting from labels", "(1,4) (1,3) (0,4) (5,1) (6,2) (4,0)", "labels", "1,2,1,1,1,2"
+        "Six points, from labels", "(1,4) (1,3) (0,4) (5,1) (6,2) (4,0)", "labels", "1,2,1,1,1,2"
     ),
     "tie": Preset("A line, with a tie", "2, 4, 10, 12, 3, 20, 30, 11, 25", "coordinates", "2, 4"),
     "stable-1": Preset("Two answers: start 18, 45", "6, 12, 18, 24, 30, 42, 48", "coordinates", "18, 45"),
