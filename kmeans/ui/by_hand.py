@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from kmeans.exercises import homework
-from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, parse_problem
+from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, Problem, parse_problem
 from kmeans.lessons.pictures import problem_picture, worked_show
 from kmeans.ui import components, controls, settings
 from kmeans.ui.text import say
@@ -39,32 +39,45 @@ def do_homework() -> None:
         components.chart("homework-points", problem_picture(problem), "The points", 300)
         st.html(f"<div class='km-table'>{homework.points_html(problem)}</div>")
 
+    with right:
+        _answer_sheet(number, problem)
+
+
+def _answer_sheet(number: int, problem: Problem) -> None:
+    """Not a form, whose unsent answers would be lost on leaving the page."""
+    state, clusters = st.session_state, range(1, len(problem.centers) + 1)
+
     def key(round_: int, cluster: int, field: str) -> str:
         return f"answer-{number}-{round_}-{cluster}-{field}"
 
-    clusters = range(1, len(problem.centers) + 1)
-    answers: list[list[list[str]]] = []
-    while not answers or homework.mark(problem, answers).outcome == "go on":  # a right round opens the next
-        answers.append(
-            [[st.session_state.get(key(len(answers) + 1, c, f), "") for f in _FIELDS] for c in clusters]
-        )
-    with right, st.form("answers", border=False):
-        for round_ in range(1, len(answers) + 1):
-            with st.expander(
-                f"Round {round_}" + (": right" if round_ < len(answers) else ""), round_ == len(answers)
-            ):
-                for cluster in clusters:
-                    for cell, (field, example) in zip(st.columns([3, 2, 2]), _FIELDS.items(), strict=True):
-                        cell.text_input(
-                            f"Cluster {cluster}: {field.lower()}",
-                            max_chars=40,
-                            key=key(round_, cluster, field),
-                            placeholder=f"such as {example}" if cluster == round_ == 1 else None,
-                            persist_state="session",
-                        )
-        if st.form_submit_button("Check", type="primary"):
-            mark = homework.mark(problem, answers)
-            say(mark.message, tone={"right": "good", "wrong": "error"}.get(mark.outcome, "info"))
+    def typed(n_rounds: int) -> list[list[list[str]]]:
+        return [
+            [[state.get(key(r + 1, c, f), "") for f in _FIELDS] for c in clusters] for r in range(n_rounds)
+        ]
+
+    def check() -> None:
+        n_rounds = 1
+        while homework.mark(problem, typed(n_rounds)).outcome == "go on":  # a right round opens the next
+            n_rounds += 1
+        state[f"checked-{number}"] = typed(n_rounds)
+
+    checked = state.get(f"checked-{number}", [])
+    last = len(checked) or 1
+    for round_ in range(1, last + 1):
+        with st.expander(f"Round {round_}" + (": right" if round_ < last else ""), round_ == last):
+            for cluster in clusters:
+                for cell, (field, example) in zip(st.columns([3, 2, 2]), _FIELDS.items(), strict=True):
+                    cell.text_input(
+                        f"Cluster {cluster}: {field.lower()}",
+                        max_chars=40,
+                        key=key(round_, cluster, field),
+                        placeholder=f"such as {example}" if cluster == round_ == 1 else None,
+                        persist_state="session",
+                    )
+    st.button("Check", on_click=check, type="primary")
+    if checked == typed(last):
+        mark = homework.mark(problem, checked)
+        say(mark.message, tone={"right": "good", "wrong": "error"}.get(mark.outcome, "info"))
 
 
 def class_sheets() -> None:

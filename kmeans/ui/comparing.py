@@ -81,24 +81,20 @@ def hundred_starts(work: Workspace) -> None:
             centers=choose_start(survey.sample, k, start, np.random.default_rng(seed)), tab=None
         )
 
-    if clicked := st.session_state.pop("clicked-run", None):
-        st.switch_page(st.session_state.watch_page, query_params=watch_link(*clicked))
+    def choose(run: tuple[str, int]) -> None:
+        st.session_state.chosen_run = run
+
     with st.container(horizontal=True, vertical_alignment="center"):
         sample = "" if survey.sample is None else f" They ran on a sample of {len(survey.sample):,} rows."
         say(f"Each dot is one of {N_SEEDS} runs from that kind of start. Click one to watch it.{sample}")
         if worst := survey.worst():
-            if st.button("Show me a bad start", type="primary"):
-                st.switch_page(st.session_state.watch_page, query_params=watch_link(*worst))
+            st.button("Show me a bad start", on_click=choose, args=(worst,), type="primary")
         else:
             say("No start ends badly here. Try a larger k.", tone="quiet")
     strip = curves.starts_strip(survey.inertias, settings.STARTS, survey.best)
-    components.chart(
-        "strip",
-        strip,
-        "Final inertia of each run",
-        500,
-        lambda run: st.session_state.update({"clicked-run": run}),
-    )
+    components.chart("strip", strip, "Final inertia of each run", 500, choose)
+    if chosen := st.session_state.pop("chosen_run", None):
+        components.go_to_watch(watch_link(*chosen))
 
 
 def plus_plus(work: Workspace) -> None:

@@ -36,6 +36,10 @@ def preload() -> None:
     _mount("preload", None, None, None)
 
 
+def go_to_watch(query: dict[str, str]) -> None:
+    _mount("to-watch", "ToWatch", query, None)
+
+
 def player(key: str, show: dict[str, Any], on_message: Listener = None) -> None:
     _mount(key, "Player", show, on_message)
 

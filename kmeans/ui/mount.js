@@ -1,17 +1,8 @@
 // Streamlit's way in to the player and the charts. The server fills in ASSETS.
 
 /* global ASSETS */
-
-/** Where no player takes a clicker's keys, they scroll the page. A browser scrolls only what has the focus. */
-function scrollByClicker({ key, target }) {
-  const main = "[data-testid=stMain]";
-  if (key?.startsWith("Page") && !target.closest(`${main}, textarea, [aria-expanded=true], [role=slider]`))
-    document.querySelector(main).focus({ preventScroll: true });
-}
-
 function library() {
   window.kmeansLab ??= (async () => {
-    addEventListener("keydown", scrollByClicker);
     const plotly = new Promise((resolve, reject) => {
       const script = Object.assign(document.createElement("script"), { src: ASSETS.plotly, onerror: reject });
       script.onload = () => resolve(window.Plotly);

@@ -3,10 +3,12 @@
 import asyncio
 import gc
 import gzip
+import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from threading import Thread
 from time import monotonic
 from typing import Any
@@ -29,18 +31,28 @@ SWEEP_SECONDS = 5
 _sessions: dict[str, tuple[float, Any]] = {}  # id → when it was last seen open, and its state
 
 
+def _home() -> str:
+    prefix = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{prefix}/" if prefix else "/"
+
+
+def _our_script() -> str:
+    page = (Path(__file__).parent / "page.js").read_text("utf-8")
+    return f"{script()}\nconst HOME = {json.dumps(_home())};\n{page}"
+
+
 @cache
 def asset_urls() -> dict[str, str]:
     """Each name holds its content's version, so a browser may keep the file for good."""
-    base = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), "kmeans-assets"]))
     return {
-        "plotly": f"/{base}/plotly-{plotly.__version__}.js",
-        "script": f"/{base}/{crc32(script().encode()):x}.js",
+        "plotly": f"{_home()}kmeans-assets/plotly-{plotly.__version__}.js",
+        "script": f"{_home()}kmeans-assets/{crc32(_our_script().encode()):x}.js",
     }
 
 
 def routes() -> list[Route]:
-    return [_script_route(asset_urls()["plotly"], plotly_js), _script_route(asset_urls()["script"], script)]
+    urls = asset_urls()
+    return [_script_route(urls["plotly"], plotly_js), _script_route(urls["script"], _our_script)]
 
 
 def _script_route(path: str, source: Callable[[], str]) -> Route:

@@ -14,6 +14,9 @@ RUN = ("seed", "start", "stopping")  # what decides a single run
 def sidebar(*shown: str) -> Workspace:
     """`shown` names the controls that this view has a use for: those of `RUN`, "second start" or "k_max"."""
     work = Workspace()
+    if work.upload_is_gone:  # on the page itself, since a phone folds the sidebar away
+        gone = "A file stays only in the tab that uploaded it, until a reload. Upload it again on Your data."
+        say(f"This is {work.dataset.name}. {gone}", tone="info")
     with st.sidebar:
         _dataset(work)
         controls.number("k", "Clusters (k)", work.k)
@@ -41,12 +44,8 @@ def _dataset(work: Workspace) -> None:
     titles |= {name: example.name for name, example in EXAMPLES.items()} | {settings.DRAWN: "Draw your own"}
     controls.select("data", "Dataset", titles, work.source)
     if work.source == settings.DRAWN:
-        say("A drawing lasts until you reload.", tone="quiet")
-    if work.upload_is_gone:
-        say(
-            "A file stays only in the tab that uploaded it, until a reload. Upload it again on Your data.",
-            tone="info",
-        )
+        scaled = "" if work.scaling == "none" else " To draw more, set Scaling to None."
+        say(f"A drawing lasts until you reload.{scaled}", tone="quiet")
 
 
 def _choose_start(start: str) -> None:

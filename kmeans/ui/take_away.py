@@ -1,7 +1,7 @@
 """Taking the clusters away: downloads, and assigning another file with a saved model."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -12,6 +12,7 @@ from kmeans.results.clustering import Clustering
 from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
 from kmeans.ui import controls, results
+from kmeans.ui.cache import Cache
 from kmeans.ui.progress import working
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
@@ -72,67 +73,72 @@ class _NextFile:
 
 
 def assign_another_file(work: Workspace) -> None:
-    """A model or a file that cannot be used changes nothing but the message."""
+    """The model and the file may come in either order. One that cannot be used replaces no result."""
     state, (left, right) = st.session_state, st.columns(2, gap="medium")
 
-    def arrived(kind: str) -> Callable[[str, bytes], None]:
-        return lambda name, content: state.update(arrival=(kind, name, content))
+    def take_model(name: str, content: bytes) -> None:
+        try:
+            state.model = name, models.load_model(content)
+        except ValueError as error:
+            state.model_error = _refusal(name, error)
+
+    def take_file(name: str, content: bytes) -> None:
+        state.newest_file = _NextFile(name, content)
 
     with left:
         label, limit = "A saved model, or none to use the current clusters", models.MAX_BYTES // 10**6
-        controls.uploader("model-file", label, arrived("model"), max_upload_size=limit)
+        controls.uploader("model-file", label, take_model, max_upload_size=limit)
     with right:
-        controls.uploader("next-file", "The file to assign", arrived("rows"))
-    if "arrival" in state:
-        kind, name, content = state.arrival
-        try:
-            if kind == "model":
-                state.model = name, models.load_model(content)
-            else:
-                _assigned(work, _NextFile(name, content))
-            state.assign_error = ""
-        except ValueError as error:
-            state.assign_error = f"“{name}” could not be used. {error}"
-        del state.arrival
+        controls.uploader("next-file", "The file to assign", take_file)
     if "model" in state:
         with left.container(horizontal=True, vertical_alignment="center"):
             say(f"Using “{state.model[0]}”: {counted(len(state.model[1].names), 'cluster')}.")
             st.button("Use the current clusters", on_click=state.pop, args=("model",), type="tertiary")
-    say(state.get("assign_error", ""), tone="error")
-    if "next_file" in state:
-        _show_assigned(work, state.next_file)
+    say(state.pop("model_error", ""), tone="error")
+    for file in filter(None, dict.fromkeys([state.get("newest_file"), state.get("usable_file")])):
+        model = state.model[1] if "model" in state else Model.of(work.clustering(), work.names)
+        outcome = _assigned(file, model, model if "model" in state else (work.key, work.k))
+        if not isinstance(outcome, str):
+            state.usable_file = file
+            _show_assigned(file, *outcome, model.names)
+            return
+        if file is state.newest_file:
+            say(outcome, tone="error")
 
 
-def _assigned(work: Workspace, file: _NextFile) -> tuple[Clustering, Profile, Sequence[str]]:
-    state = st.session_state
-    model = state.model[1] if "model" in state else Model.of(work.clustering(), work.names)
-    key = (file, model if "model" in state else (work.key, work.k))
-    if state.get("assigned", [None])[0] != key:
-        with working("Assigning the rows…"):
+def _refusal(name: str, error: ValueError) -> str:
+    return f"“{name}” could not be used. {error}"
+
+
+def _assigned(file: _NextFile, model: Model, model_key: Hashable) -> tuple[Clustering, Profile] | str:
+    """The file's clusters, or why it has none."""
+
+    def compute() -> tuple[Clustering, Profile] | str:
+        try:
             clustering = model.assign(io.BytesIO(file.content), file.name, file.sheet)
-            state.assigned, state.next_file = (key, clustering, describe(clustering)), file
-    return state.assigned[1], state.assigned[2], model.names
+        except ValueError as error:
+            return _refusal(file.name, error)
+        return clustering, describe(clustering)
+
+    with working("Assigning the rows…"):
+        return st.session_state.setdefault("assigned", Cache(2**30, 2)).get((file, model_key), compute)
 
 
-def _show_assigned(work: Workspace, file: _NextFile) -> None:
+def _show_assigned(file: _NextFile, clustering: Clustering, profile: Profile, names: Sequence[str]) -> None:
     def choose_sheet(sheet: str) -> None:
-        st.session_state.next_file = replace(file, sheet=sheet)
+        st.session_state.newest_file = replace(file, sheet=sheet)
 
-    earlier = st.session_state.assigned[1].dataset.table
-    if len(earlier.sheets) > 1:
-        sheets = {sheet: sheet for sheet in earlier.sheets}
+    if (table := clustering.dataset.table) and len(table.sheets) > 1:
+        sheets = {sheet: sheet for sheet in table.sheets}
         st.selectbox(
-            "Sheet",
-            width=240,
-            **controls.one_of("sheet", sheets, file.sheet or earlier.assumed.sheet, choose_sheet),
+            "Sheet", width=240, **controls.one_of("sheet", sheets, table.assumed.sheet, choose_sheet)
         )
-    clustering, profile, names = _assigned(work, file)
     dataset, filled = clustering.dataset, clustering.prepared.n_filled
     say(
         f"{file.name}: {len(clustering.labels):,} of {counted(len(dataset.frame), 'row')} assigned",
         tone="heading",
     )
-    notes = dataset.table.notes if dataset.table else []
+    notes = table.notes if table else []
     say(*notes, f"Gaps were filled in {counted(filled, 'row')}." if filled else "", tone="quiet")
     say(*models.surprises(clustering), tone="warning")
     st.dataframe(profile.table(names), hide_index=True)

@@ -23,6 +23,17 @@ class _Request:
     once: Cache = field(default_factory=lambda: Cache(0))  # a stopped run's reading serves the next
 
 
+@dataclass
+class _Failure:
+    message: str
+    request: _Request
+    shown_at: tuple[str, str] | None = None  # the page and dataset; it is forgotten when either changes
+
+
+def _place() -> tuple[str, str]:
+    return st.session_state.page_shown, settings.get("data")
+
+
 def _ask(name: str, content: bytes, options: ReadOptions | None = None) -> None:
     st.session_state.request = _Request(name, lambda: own_data.read(name, content, options), content)
 
@@ -34,6 +45,8 @@ def ask_again(own: Own, options: ReadOptions) -> None:
 def finish_reading() -> str:
     """Returns the message, if the table that was asked for cannot be read."""
     state = st.session_state
+    if (failure := state.get("failure")) and failure.shown_at not in (None, _place()):
+        del state.failure
     if not (request := state.get("request")):
         return ""
     is_new, message = request.content is not None, ""
@@ -43,7 +56,7 @@ def finish_reading() -> str:
         settings.change(**{"data": settings.UPLOAD, "k": settings.get("k")} if is_new else {"columns": None})
     except ValueError as error:
         message = f"“{request.name}” could not be read{'' if is_new else ' that way'}. {error}"
-    state.failure = (message, request.name, request.content) if message else None
+    state.failure = _Failure(message, request) if message else None
     del state.request
     return message
 
@@ -51,20 +64,22 @@ def finish_reading() -> str:
 def bring_data() -> None:
     def use_pasted() -> None:
         _ask("Pasted table", st.session_state.pasted.encode(), ReadOptions(encoding="utf_8"))
+        st.session_state.pasting = False
 
     left, right = st.columns([4, 1], vertical_alignment="center")
     limits = f"up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
     label = f"Upload a CSV, text or Excel file, {limits}. It stays in memory, for this tab only."
     with left:
         controls.uploader("file", label, _ask, max_upload_size=MAX_BYTES // 2**20)
-    with right.popover("Paste a table", width="stretch"), st.form("paste", border=False):
+    box = right.popover("Paste a table", width="stretch", key="pasting", on_change="rerun")
+    with box, st.form("paste", border=False, width=480):
         st.text_area("Cells copied from a spreadsheet", height=200, key="pasted")
         st.form_submit_button("Use this table", type="primary", on_click=use_pasted)
     if failure := st.session_state.get("failure"):
-        message, name, content = failure
-        say(message, tone="error")
-        if content:
-            _second_try(name, content)
+        failure.shown_at = _place()
+        say(failure.message, tone="error")
+        if failure.request.content:
+            _second_try(failure.request.name, failure.request.content)
 
 
 def _second_try(name: str, content: bytes) -> None:

@@ -63,6 +63,8 @@ def player(show: frames.Show) -> None:
         st.session_state.heard = message["id"]
         if "points" in message:
             own_data.keep(settings.DRAWN, own_data.drawn(message["points"]))
+            if settings.get("scale"):  # only a blank canvas can be drawn on while scaling is on
+                settings.change(scale=None)
             return
         work = Workspace()
         plane, places = work.plane(), [step.centers for step in work.run().steps if step.kind != "assign"]

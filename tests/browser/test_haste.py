@@ -54,3 +54,16 @@ def test_a_file_that_is_still_being_read_follows_the_user_to_another_page(visit)
     leave_for(page, "Results", 200)
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: wide.csv")
     expect(page.get_by_label("Name of cluster")).to_have_count(3)
+
+
+def test_the_menu_waits_for_a_file_that_is_still_on_its_way(visit, customers):
+    page, held = visit("/data"), []
+    page.route("**/upload_file/**", lambda route: held.append(route))
+    upload(page, "customers.csv", customers.to_csv(index=False))
+    link = page.get_by_role("link", name="Results")
+    expect(link).to_have_css("pointer-events", "none")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    link.click()
+    expect(page.get_by_text("59 rows")).to_be_visible()

@@ -100,6 +100,8 @@ def test_the_pseudocode_lights_up_and_a_weakness_opens_its_example(visit):
         expect(page.locator(".km-panel [aria-current]")).to_contain_text(stage)
         page.keyboard.press("PageDown")
     page.get_by_role("tab", name="Strengths").click()
+    page.get_by_role("link", name="Rings").hover()
+    expect(page.get_by_role("link", name="Rings")).to_have_attribute("href", "/?data=rings")
     page.get_by_role("link", name="Rings").click()
     expect(page.locator(".km-plot .point")).to_have_count(300)
 
@@ -128,6 +130,8 @@ def test_a_bad_start_opens_on_the_watch_page(visit, by_button):
         click_point(page, points.nth(across.index(max(across))))
     page.get_by_label("Last step").click()
     expect(page.locator(".km-caption")).to_contain_text("best found: 156.4")
+    page.go_back()
+    expect(page.locator(".st-key-strip .point")).to_have_count(400)
 
 
 def test_each_preset_ends_on_its_known_answer(visit):
@@ -162,6 +166,10 @@ def test_a_student_is_told_the_wrong_step_and_then_finishes(visit):
         page.get_by_role("button", name="Check").click()
         settle(page)
 
+    page.get_by_label("Cluster 2: points").fill("A, B")
+    open_page(page, "Learn")
+    page.go_back()
+    expect(page.get_by_label("Cluster 2: points")).to_have_value("A, B")
     answer(steps[1], error=1)
     expect(page.get_by_role("alert")).to_contain_text("Round 1, update")
     for step in [*steps[1::2], steps[-1]]:

@@ -44,11 +44,19 @@ def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, custom
     assert json.loads(model)["version"] == 1
 
     page = visit("/results?tab=assign")
+    upload(page, "next.csv", customers.to_csv(index=False), uploader=1)
+    expect(page.get_by_role("alert")).to_contain_text("“next.csv” could not be used. The file lacks “x”")
     upload(page, "model.json", model)
     expect(page.get_by_text("Using “model.json”: 3 clusters")).to_be_visible()
-    upload(page, "broken.json", model[:90])
-    expect(page.get_by_role("alert")).to_contain_text("damaged")
-    upload(page, "next.csv", customers.to_csv(index=False), uploader=1)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    for uploader, name, content, cause in [
+        (0, "cut.json", model[:90], "damaged"),
+        (1, "a.csv", "a\n1", "lacks"),
+    ]:
+        upload(page, name, content, uploader)
+        expect(page.get_by_role("alert")).to_contain_text(name)
+        settle(page)
+        expect(page.get_by_role("alert")).to_contain_text(cause)
     assert pd.read_csv(io.BytesIO(download(page, "Rows as CSV"))).cluster.equals(export.cluster)
 
 
@@ -64,12 +72,29 @@ def test_a_bad_file_loses_nothing_and_a_new_file_starts_with_fresh_names(visit, 
     expect(page.get_by_label("Name of cluster 1")).to_have_value("Students")
 
     open_page(page, "Your data")
+    expect(page.get_by_role("alert")).to_have_count(0)
     upload(page, "tiny.csv", "a,b\n1.5,2\n3,4.5\n9,1\n")
     expect(page.get_by_role("heading", name="tiny.csv")).to_be_visible()
     open_page(page, "Results")
     expect(page.get_by_role("alert")).to_contain_text("k = 4 is too many: the data has only 3 distinct rows")
     enter(page, "Clusters (k)", 2)
     expect(page.get_by_label("Name of cluster 1")).to_have_value("Cluster 1")
+
+
+def test_pasted_cells_and_a_second_try_with_other_settings_become_the_dataset(visit):
+    page = visit("/data")
+    page.get_by_role("button", name="Paste a table").click()
+    page.get_by_label("Cells copied").fill("a\tb\n1.5\t2\n3\t4.5\n9\t1")
+    page.get_by_role("button", name="Use this table").click()
+    expect(page.get_by_role("heading", name="Pasted table: 3 rows, 2 columns")).to_be_visible()
+    expect(page.get_by_label("Cells copied")).to_be_hidden()
+
+    upload(page, "odd.csv", "tags,all;x\na,b;1\nc,d;2\n" + "e,f\n" * 5)
+    page.get_by_text("Try other settings").click()
+    page.wait_for_timeout(600)  # a list closes if its box is still unfolding
+    choose(page, "Separator", "Semicolon")
+    page.get_by_role("button", name="Read it again").click()
+    expect(page.get_by_role("heading", name="odd.csv")).to_be_visible()
 
 
 def test_assumptions_and_roles_can_be_overridden(visit, customers):

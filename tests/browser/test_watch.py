@@ -163,6 +163,22 @@ def test_drawn_points_can_be_sprayed_erased_downloaded_and_used_elsewhere(visit)
     expect(page.get_by_text(f"{sprayed} rows, 100%")).to_be_visible()
 
 
+def test_a_cleared_canvas_can_be_drawn_on_whatever_the_tool_and_scaling_were(visit):
+    page = visit("/?data=drawn&k=1")
+    x, y = middle(page.locator(".km-overlay"))
+    page.mouse.click(x, y)
+    page.get_by_role("button", name="Erase").click()
+    page.get_by_text("More settings").click()
+    page.wait_for_timeout(1000)  # a list closes if the sidebar is still unfolding under it
+    choose(page, "Scaling", "Standardise")
+    page.get_by_role("button", name="Clear the points").click()
+    expect(page.locator(".km-caption")).to_contain_text("Press and move to draw")
+    page.mouse.click(x + 100, y)
+    expect(page.get_by_role("combobox", name="Scaling")).to_have_value("None")
+    settle(page)
+    assert middle(page.locator("[data-center]")) == pytest.approx((x + 100, y), abs=90)
+
+
 def test_the_downloaded_animation_plays_offline(visit, tmp_path):
     (tmp_path / "run.html").write_bytes(download(visit(), "Animation for slides"))
     page = visit((tmp_path / "run.html").as_uri(), offline=True)

@@ -93,6 +93,7 @@ export class Player {
       pointer.reset(show, behind);
       title.textContent = show.reels[i].title;
     });
+    if (!show.points[0].length && this.drawTool !== "add") this.drawTool = "spray";
     this.showTools();
     if (!same) this.transport.pause();
     this.go(same ? this.step : 0);
