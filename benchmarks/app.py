@@ -45,8 +45,11 @@ REDRAWS = [  # link, points, control
     ("/by-hand", 8, "Start"),
     ("/by-hand?tab=homework", 8, "Homework number, from your sheet"),
 ]
-VALUES = range(4, 10)
-OTHER_VALUES = {"Points": range(301, 307), "Start": [f"C1, C2, {row}{n}" for row in "AB" for n in (1, 2, 3)]}
+VALUES = range(4, 12)
+OTHER_VALUES = {
+    "Points": range(301, 309),
+    "Start": [f"{first}, {second}, A1" for first in ("C1", "C2") for second in ("A2", "A3", "B1", "B2")],
+}
 SIZES = [
     (150, 2),
     (150, 10),
@@ -88,7 +91,7 @@ def redraw(browser):
     def opened(link):
         page = new_page(browser)
         page.goto(link)
-        page.locator(f"{POINT}, .heatmaplayer image, code, canvas").first.wait_for()
+        page.locator(f"{POINT}, .heatmaplayer image, code, canvas, td").first.wait_for()
         page.wait_for_timeout(1000)
         return page
 

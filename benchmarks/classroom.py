@@ -1,6 +1,6 @@
 """A class on one laptop: thirty browsers on loopback, against the app and then doing the same against bare pages.
 
-python -m benchmarks.classroom [--students 30] [--seconds 300]
+python -m benchmarks.classroom [--students 30] [--seconds 300] [--pause 10]
 """
 
 import argparse
@@ -21,7 +21,6 @@ from tests.driving import STREAMLIT, launch, serve
 
 PAGES = ["Watch", "Choose k", "Results", "Compare", "Your data", "Learn"]
 DATASETS = ["three-blobs", "iris", "wine", "moons", "overlapping"]
-PAUSE = (5, 15)  # seconds between one student's actions
 BARE_PAGES = (*STREAMLIT, "benchmarks/bare_pages.py")
 MENU = ":is(.st-key-menu, [data-testid=stSidebarNav]) a"
 
@@ -53,8 +52,8 @@ class Student:
         await self.page.goto(f"{url}/?data={self.rng.choice(DATASETS)}&k=3")
         await self.page.wait_for_selector(".js-plotly-plot .point")
 
-    async def attend(self, deadline, file):
-        await asyncio.sleep(self.rng.uniform(0, PAUSE[1]))
+    async def attend(self, deadline, pause, file):
+        await asyncio.sleep(self.rng.uniform(0, 1.5 * pause))
         if file:
             await self.open("Your data")
             await self.page.locator("input[type=file]").set_input_files(file)
@@ -66,7 +65,7 @@ class Student:
             else:
                 await self.change_k()
             await self.check(has_file=bool(file))
-            await asyncio.sleep(self.rng.uniform(*PAUSE))
+            await asyncio.sleep(pause * self.rng.uniform(0.5, 1.5))
 
     async def timed(self, kind, act):
         await self.page.evaluate(STOPWATCH)
@@ -97,7 +96,7 @@ def cpu_seconds(server):
     return np.array([used.pop(server.pid), sum(used.values())])
 
 
-async def hold_class(command, n_students, seconds, files):
+async def hold_class(command, n_students, seconds, pause, files):
     log, ours = defaultdict(list), command is OURS
     async with async_playwright() as playwright:
         browser = await launch(playwright)
@@ -111,7 +110,7 @@ async def hold_class(command, n_students, seconds, files):
             with memory_trace(process) as samples:
                 began = time.monotonic()
                 deadline = began + seconds
-                lesson = asyncio.gather(*(s.attend(deadline, files.get(s.number)) for s in students))
+                lesson = asyncio.gather(*(s.attend(deadline, pause, files.get(s.number)) for s in students))
                 await asyncio.wait_for(lesson, seconds + 240)
             cores = "{:.2f}, {:.2f}".format(*(cpu_seconds(process) - before) / (time.monotonic() - began))
         await browser.close()
@@ -130,6 +129,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--pause", type=float, default=10, help="mean seconds between one student's actions")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         files = {number: Path(folder) / f"student{number}_.csv" for number in range(0, arguments.students, 5)}
@@ -137,7 +137,9 @@ def main():
             table = make_table(1_000_000, 10) if number == 0 else make_table(400, 5, number)
             table.add_prefix(path.stem).to_csv(path, index=False)
         timings = [f"{kind}: median, 95th percentile (count)" for kind in ("Redraws", "Page changes")]
-        title = f"{arguments.students} browsers for {arguments.seconds} s"
+        title = (
+            f"{arguments.students} browsers for {arguments.seconds} s, pausing about {arguments.pause:g} s"
+        )
         print_head(
             title,
             "",
@@ -147,8 +149,10 @@ def main():
             "Cores used: server, browsers",
             "Peak MB in each fifth of the time",
         )
-        ours = asyncio.run(hold_class(OURS, arguments.students, arguments.seconds, files))
-        bare = asyncio.run(hold_class(BARE_PAGES, arguments.students, arguments.seconds, files))
+        ours = asyncio.run(hold_class(OURS, arguments.students, arguments.seconds, arguments.pause, files))
+        bare = asyncio.run(
+            hold_class(BARE_PAGES, arguments.students, arguments.seconds, arguments.pause, files)
+        )
     print(
         f"\nSlowest 5% of redraws: {np.percentile(ours['redraws'], 95) / np.percentile(bare['redraws'], 95):.1f}×"
     )

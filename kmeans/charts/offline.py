@@ -57,7 +57,8 @@ def report_html(clustering: Clustering, profile: Profile, names: Sequence[str], 
             for name in profiles.telling_columns(profile, 12)
         ]
         parts += [
-            f"<h2>Profiles</h2>{chart(profiles.heat_map(profile, names), 'Means by cluster')}",
+            f"<h2>Profiles</h2><p>{profiles.HEAT_KEY}</p>",
+            chart(profiles.heat_map(profile, names), "Means by cluster"),
             f"<div class='wide'>{profile.table(names).to_html(index=False, float_format=number, border=0)}</div>",
             "<h2>Distributions</h2><p>Boxes hold the middle half of the rows, and whiskers the middle 90%.</p>",
             f"<div class='grid'>{''.join(boxes)}</div>",

@@ -10,6 +10,7 @@ from kmeans.results.profiles import Profile, numbered
 from kmeans.wording import number
 
 MAX_HEAT_COLUMNS = 40
+HEAT_KEY = "Each cluster's mean, in the data's own units. Orange is above the overall mean, and blue below."
 
 
 def telling_columns(profile: Profile, most: int) -> list[str]:
@@ -33,12 +34,7 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
         "zmax": 2,
         "xgap": 3,
         "ygap": 3,
-        "colorbar": {
-            "tickvals": [-2, 0, 2],
-            "ticktext": ["low", "average", "high"],
-            "thickness": 12,
-            "outlinewidth": 0,
-        },
+        "showscale": False,
     }
     across = [*(literal(name, 24) for name in numbered(names)), "All rows"]
     x, y = (_labelled(labels) for labels in (across, [literal(name, 30) for name in columns]))
@@ -46,7 +42,7 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
         [heat],
         xaxis={**x, "side": "top"},
         yaxis={**y, "autorange": "reversed"},
-        width=min(900, 240 + 64 * len(across)),  # at least; a narrower screen scrolls
+        width=min(900, 130 + 64 * len(across)),  # at least; a narrower screen scrolls
         height=70 + 38 * max(3, len(columns)),
     )
 

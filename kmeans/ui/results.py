@@ -64,7 +64,7 @@ def profile_view(work: Workspace) -> None:
         if len(columns) > profiles.MAX_HEAT_COLUMNS
         else ""
     )
-    say(f"Each cluster's mean, in the data's own units.{some}", tone="quiet")
+    say(profiles.HEAT_KEY + some, tone="quiet")
     components.chart("heat", profiles.heat_map(described, work.names), "Means by cluster")
     st.subheader("Distributions")
     say("Boxes hold the middle half of the rows, and whiskers the middle 90%.", tone="quiet")

@@ -146,7 +146,7 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers,
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
     expect(report.locator(".xtick", has_text="1. <b>%{x}</b> $a$")).to_be_visible()
-    expect(report.locator("h2:text('Profiles') + figure .heatmaplayer image")).to_have_count(1)
+    expect(report.locator("h2:text('Profiles') + p + figure .heatmaplayer image")).to_have_count(1)
     expect(report.locator(".grid .gtitle")).to_have_count(report.locator(".grid figure").count())
     expect(report.locator("li").first).to_contain_text(MARKUP)
     check(report)
