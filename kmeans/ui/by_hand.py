@@ -10,7 +10,7 @@ from kmeans.lessons.pictures import problem_picture, worked_show
 from kmeans.ui import components, controls, settings
 from kmeans.ui.text import say
 
-_FIELDS = {"Points": "A, C, D", "Centre x": "7/2", "Centre y": "3.67"}
+_FIELDS = {"Cluster {}: points": "A, C", "Centre {}: x": "7/2", "Centre {}: y": "3.67"}
 
 
 def worked_example() -> None:
@@ -66,9 +66,10 @@ def _answer_sheet(number: int, problem: Problem) -> None:
     for round_ in range(1, last + 1):
         with st.expander(f"Round {round_}" + (": right" if round_ < last else ""), round_ == last):
             for cluster in clusters:
-                for cell, (field, example) in zip(st.columns([3, 2, 2]), _FIELDS.items(), strict=True):
-                    cell.text_input(
-                        f"Cluster {cluster}: {field.lower()}",
+                line = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
+                for field, example in _FIELDS.items():
+                    line.text_input(
+                        field.format(cluster),
                         max_chars=40,
                         key=key(round_, cluster, field),
                         placeholder=f"such as {example}" if cluster == round_ == 1 else None,

@@ -72,12 +72,9 @@ def profile_view(work: Workspace) -> None:
         columns = st.multiselect(
             "Columns to show", columns, profiles.telling_columns(described, 6), max_selections=MAX_BOXES
         )
-    for first in range(0, len(columns), 3):
-        for place, (cell, name) in enumerate(
-            zip(st.columns(3), columns[first : first + 3], strict=False), first
-        ):
-            with cell:
-                components.chart(f"boxes-{place}", _boxes(work, name), f"{name} by cluster")
+    with st.container(key="boxes"):
+        for place, name in enumerate(columns):
+            components.chart(f"boxes-{place}", _boxes(work, name), f"{name} by cluster")
 
 
 def _boxes(work: Workspace, column: str) -> Figure:

@@ -26,6 +26,14 @@ UNREACHED = """() => [...document.querySelectorAll('button, a[href], input, sele
   .filter((e) => ![...window.reached].some((other) => e.contains(other)))
   .map((e) => e.outerHTML.slice(0, 200))"""
 
+# Where on the screen the first trace's point nearest to `x` is.
+PLACE = """(plot, x) => {
+  const [{ xaxis, yaxis }, [trace], { left, top }] = [plot._fullLayout, plot.data, plot.getBoundingClientRect()];
+  const gaps = trace.x.map((value) => Math.abs(value - x));
+  const i = gaps.indexOf(Math.min(...gaps));
+  return [left + xaxis._offset + xaxis.d2p(trace.x[i]), top + yaxis._offset + yaxis.d2p(trace.y[i])];
+}"""
+
 
 def tab_round(page):
     page.evaluate(
@@ -39,9 +47,8 @@ def tab_round(page):
     return unreached
 
 
-def click_point(page, point):
-    box = point.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+def click_point(page, chart, x):
+    page.mouse.move(*page.locator(f".st-key-{chart} .js-plotly-plot").evaluate(PLACE, x), steps=3)
     page.wait_for_timeout(200)
     page.mouse.down()
     page.mouse.up()
@@ -77,8 +84,8 @@ def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
 def test_clicking_a_k_chooses_it_for_the_whole_app(visit):
     page = visit("/choose-k")
     expect(page.get_by_role("heading", name="Suggested: k = 3")).to_be_visible()
-    for curve, place, k in (("elbow", 4, 5), ("scores", 0, 2)):  # the silhouette starts at k = 2
-        click_point(page, page.locator(f".st-key-{curve} .point").nth(place))
+    for curve, k in (("elbow", 5), ("scores", 2)):
+        click_point(page, curve, k)
         expect(page.get_by_label("Clusters (k)")).to_have_value(str(k))
     open_page(page, "Results")
     expect(page.get_by_label("Name of cluster")).to_have_count(2)
@@ -125,13 +132,11 @@ def test_a_bad_start_opens_on_the_watch_page(visit, by_button):
     if by_button:
         page.get_by_role("button", name="Show me a bad start").click()
     else:
-        points = page.locator(".st-key-strip .point")
-        across = points.evaluate_all("points => points.map((point) => point.getBoundingClientRect().x)")
-        click_point(page, points.nth(across.index(max(across))))
+        click_point(page, "strip", 1e9)
     page.get_by_label("Last step").click()
     expect(page.locator(".km-caption")).to_contain_text("best found: 156.4")
     page.go_back()
-    expect(page.locator(".st-key-strip .point")).to_have_count(400)
+    expect(page.get_by_role("button", name="Show me a bad start")).to_be_visible()
 
 
 def test_each_preset_ends_on_its_known_answer(visit):
@@ -158,11 +163,11 @@ def test_a_student_is_told_the_wrong_step_and_then_finishes(visit):
         for cluster, center in enumerate(step.centers):
             names = [name for name, label in zip(problem.names, step.labels, strict=True) if label == cluster]
             for field, text in {
-                "points": " ".join(names),
-                "centre x": center[0] + error,
-                "centre y": center[1],
+                "Cluster {}: points": " ".join(names),
+                "Centre {}: x": center[0] + error,
+                "Centre {}: y": center[1],
             }.items():
-                page.get_by_label(f"Cluster {cluster + 1}: {field}").nth(step.round - 1).fill(str(text))
+                page.get_by_label(field.format(cluster + 1)).nth(step.round - 1).fill(str(text))
         page.get_by_role("button", name="Check").click()
         settle(page)
 

@@ -2,7 +2,7 @@
 // trace, and a canvas under the chart repeats it. Plotly keeps all the points, for hovering and the legend.
 import { html } from "./dom.js";
 
-const CROWD = 500;
+const CROWD = 350;
 
 function isCloud({ type = "scatter", mode }) {
   return type === "scatter" && mode === "markers";
