@@ -11,11 +11,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
-DRAWN = """() => [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
-  .filter((host) => !host.closest('.st-key-preload') && host.getBoundingClientRect().top < innerHeight)
-  .every((host) => host.querySelector('.main-svg'))"""
+# Streamlit fetches each kind of element's code on first use, and shows a skeleton in its place until then.
+AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .st-key-menu')
+  && !document.querySelector('[data-testid=stSkeleton]')
+  && document.getAnimations().every(({ playState }) => playState !== 'running')
+  && [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
+    .filter((host) => !host.closest('.st-key-preload') && host.getBoundingClientRect().top < innerHeight)
+    .every((host) => host.querySelector('.main-svg'))"""
 LAPTOP = "laptop.test"  # loopback, under a name that the browser trusts no more than a local network's
-IDLE = "[data-test-script-state=notRunning] .st-key-menu"
 
 
 def find_browser():
@@ -64,11 +67,10 @@ def _listening(port):
 
 
 def settle(page):
-    """Wait until the server has finished, and every chart in sight is drawn."""
+    """Wait until the server has finished, nothing is loading or unfolding, and every chart in sight is drawn."""
     for _ in range(2):
         page.wait_for_timeout(150)
-        page.wait_for_selector(IDLE)
-    page.wait_for_function(DRAWN)
+        page.wait_for_function(AT_REST)
 
 
 def open_page(page, title):
@@ -94,6 +96,7 @@ def enter(page, label, value):
 
 
 def choose(page, label, option):
+    page.wait_for_function(AT_REST)  # a list closes if its box is still unfolding
     page.get_by_role("combobox", name=label).click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type(option)

@@ -91,7 +91,6 @@ def test_pasted_cells_and_a_second_try_with_other_settings_become_the_dataset(vi
 
     upload(page, "odd.csv", "tags,all;x\na,b;1\nc,d;2\n" + "e,f\n" * 5)
     page.get_by_text("Try other settings").click()
-    page.wait_for_timeout(600)  # a list closes if its box is still unfolding
     choose(page, "Separator", "Semicolon")
     page.get_by_role("button", name="Read it again").click()
     expect(page.get_by_role("heading", name="odd.csv")).to_be_visible()
@@ -160,7 +159,6 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
     upload(page, "book.xlsx", book.getvalue())
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: book.xlsx")
     page.get_by_text("Axes").click()
-    page.wait_for_timeout(1000)  # a list closes if the sidebar is still unfolding under it
     choose(page, "Across", "age")
     choose(page, "Sheet", "Short")
     page.get_by_text("Preview, and how").click()

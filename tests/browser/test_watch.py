@@ -169,7 +169,6 @@ def test_a_cleared_canvas_can_be_drawn_on_whatever_the_tool_and_scaling_were(vis
     page.mouse.click(x, y)
     page.get_by_role("button", name="Erase").click()
     page.get_by_text("More settings").click()
-    page.wait_for_timeout(1000)  # a list closes if the sidebar is still unfolding under it
     choose(page, "Scaling", "Standardise")
     page.get_by_role("button", name="Clear the points").click()
     expect(page.locator(".km-caption")).to_contain_text("Press and move to draw")
