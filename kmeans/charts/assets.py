@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 _WEB = files("kmeans.charts") / "web"
-_MODULES = ["dom", "crowd", "chart", "overlay", "plot", "curve", "pointer", "transport", "player"]
+_MODULES = ["dom", "crowd", "chart", "overlay", "plot", "curve", "cursor", "pointer", "transport", "player"]
 
 
 def plotly_js() -> str:

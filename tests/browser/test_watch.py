@@ -236,3 +236,20 @@ def test_keys_drive_the_player_after_a_click_elsewhere_and_an_emptied_field_chan
     expect(caption(page)).to_contain_text("Converged")
     enter(page, "Clusters (k)", "")
     expect(page.get_by_label("Clusters (k)")).to_have_value("5")
+
+
+@pytest.mark.parametrize("link", ["/", "/?data=drawn&k=1"])
+def test_the_keyboard_places_a_centre_or_draws_where_its_cross_is(visit, link):
+    page = visit(link)
+    page.get_by_label("Click on the plot").focus()
+    for key in ["ArrowRight"] * 6 + ["ArrowUp"] * 4:
+        page.keyboard.press(key)
+    expect(player(page)).to_have_attribute("data-step", "0")
+    box = page.locator(".km-overlay").bounding_box()
+    spot = (box["x"] + 0.65 * box["width"], box["y"] + 0.4 * box["height"])
+    assert middle(page.locator(".km-cursor")) == pytest.approx(spot, abs=2)
+    page.keyboard.press("Enter")
+    settle(page)
+    spray = 90 if "drawn" in link else 4
+    assert middle(page.locator("[data-center='0']")) == pytest.approx(spot, abs=spray)
+    expect(page.locator(".km-cursor")).to_be_focused()

@@ -1,4 +1,5 @@
-// Mouse and finger tools: placing and dragging centres, and drawing points.
+// The tools: placing and dragging centres, and drawing points.
+import { Cursor } from "./cursor.js";
 import { svg } from "./dom.js";
 import { pointAt } from "./overlay.js";
 
@@ -9,6 +10,10 @@ export class Pointer {
   /** `send` gets { place, moved: { cluster: [x, y] } } or { points }. `began` is told of each press. */
   constructor(overlay, send, began) {
     Object.assign(this, { overlay, send, began, tool: null, nextCenter: 0, moved: {} });
+    this.cursor = new Cursor(overlay, (at) => {
+      this.begin(at);
+      this.finish(at);
+    });
     const surface = overlay.root;
     surface.addEventListener("pointerdown", (event) => this.press(event));
     surface.addEventListener("pointermove", (event) => this.gesture?.move?.(this.pixel(event)));
@@ -21,6 +26,7 @@ export class Pointer {
 
   use(tool) {
     this.tool = tool;
+    this.cursor.root.hidden = !tool;
     this.overlay.root.dataset.tool = tool ?? "";
   }
 
@@ -46,9 +52,12 @@ export class Pointer {
 
   press(event) {
     if (!this.tool || event.button !== 0 || this.gesture) return;
-    this.began();
-    const [at, grabbed] = [this.pixel(event), event.target.closest("[data-center]")];
     this.overlay.root.setPointerCapture(event.pointerId);
+    this.begin(this.pixel(event), event.target.closest("[data-center]"));
+  }
+
+  begin(at, grabbed) {
+    this.began();
     if (this.tool !== "centers") this.gesture = this.stroke(at);
     else this.gesture = grabbed ? this.drag(Number(grabbed.dataset.center), at) : this.click(at);
   }

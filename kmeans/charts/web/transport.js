@@ -122,7 +122,7 @@ export class Transport {
     if (this.pointed) return typing;
     const own =
       key === " " ? "input:not([type=range]), button, summary" : "input:not([type=checkbox]), [role=radio]";
-    return `${typing}, ${own}, select, [role=tab], [role=slider], [role=grid]`;
+    return `${typing}, ${own}, select, [role=tab], [role=slider], [role=grid], .km-cursor`;
   }
 
   destroy() {
