@@ -10,7 +10,7 @@ import numpy as np
 from kmeans.core.checks import as_centers
 from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.preparing import SCALINGS, Category, Measure, Recipe, prepare
-from kmeans.data.reading import ReadOptions, Table, read_table
+from kmeans.data.reading import Progress, ReadOptions, Table, read_table
 from kmeans.results.clustering import Clustering, assign_rows
 from kmeans.wording import counted, listed, quoted
 
@@ -47,9 +47,11 @@ class Model:
         }
         return json.dumps({"format": FORMAT, "version": VERSION, "clusters": clusters, **parts}, indent=1)
 
-    def assign(self, source: BinaryIO, name: str, sheet: str | None = None) -> Clustering:
+    def assign(
+        self, source: BinaryIO, name: str, sheet: str | None = None, progress: Progress | None = None
+    ) -> Clustering:
         """Read a file, prepare it as the original was, and give each row its nearest centre."""
-        table = self._read(source, sheet)
+        table = self._read(source, sheet, progress)
         frame = with_words(table, [category.name for category in self.recipe.categories])
         for column, code in self.codes.items():  # one use of a code is too few for the reader to notice
             if column in frame:
@@ -61,12 +63,12 @@ class Model:
         dataset = Dataset(name, frame, tuple(self.recipe.columns), table=table)
         return assign_rows(dataset, prepare(frame, self.recipe), self.centers, self.limits)
 
-    def _read(self, source: BinaryIO, sheet: str | None) -> Table:
+    def _read(self, source: BinaryIO, sheet: str | None, progress: Progress | None) -> Table:
         """A file is judged afresh. The original's settings decide only what it leaves open."""
 
         def read(options: ReadOptions) -> Table:
             source.seek(0)
-            return read_table(source, options)
+            return read_table(source, options, progress)
 
         options = ReadOptions(sheet=sheet, codes_missing=self.reading.codes_missing)
         table = read(options)

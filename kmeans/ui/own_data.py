@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from kmeans.data.dataset import Dataset, with_words
-from kmeans.data.reading import ReadOptions, read_table
+from kmeans.data.reading import Progress, ReadOptions, read_table
 from kmeans.data.roles import Role
 from kmeans.ui.cache import Cache
 
@@ -37,16 +37,18 @@ def keep(kind: str, own: Own) -> None:
     st.session_state[f"own-{kind}"] = own
 
 
-def read(name: str, content: bytes, options: ReadOptions | None = None) -> Own:
-    table = read_table(io.BytesIO(content), options)
+def read(
+    name: str, content: bytes, options: ReadOptions | None = None, progress: Progress | None = None
+) -> Own:
+    table = read_table(io.BytesIO(content), options, progress)
     categories = tuple(column.name for column in table.columns if column.role is Role.CATEGORY)
     dataset = Dataset(name, with_words(table, categories), tuple(table.features), categories, table=table)
     return Own(dataset, content=content, options=options)
 
 
-def reread(own: Own, options: ReadOptions) -> Own:
+def reread(own: Own, options: ReadOptions, progress: Progress) -> Own:
     """The user's choice of columns carries over, if the file still has the same ones."""
-    new, old = read(own.dataset.name, own.content, options), own.dataset
+    new, old = read(own.dataset.name, own.content, options, progress), own.dataset
     if _column_kinds(new.dataset) == _column_kinds(old):
         new = with_columns(new, features=old.features, categories=old.categories)
     return replace(new, fill_gaps=own.fill_gaps)

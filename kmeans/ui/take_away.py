@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
 from kmeans.ui import controls, results
 from kmeans.ui.cache import Cache
-from kmeans.ui.progress import working
+from kmeans.ui.progress import Tick, working
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted
@@ -70,6 +70,7 @@ class _NextFile:
     name: str
     content: bytes
     sheet: str | None = None
+    outcome: Cache = field(default_factory=lambda: Cache(0), init=False)  # with the latest model only
 
 
 def assign_another_file(work: Workspace) -> None:
@@ -113,15 +114,15 @@ def _refusal(name: str, error: ValueError) -> str:
 def _assigned(file: _NextFile, model: Model, model_key: Hashable) -> tuple[Clustering, Profile] | str:
     """The file's clusters, or why it has none."""
 
-    def compute() -> tuple[Clustering, Profile] | str:
+    def compute(tick: Tick) -> tuple[Clustering, Profile] | str:
         try:
-            clustering = model.assign(io.BytesIO(file.content), file.name, file.sheet)
+            clustering = model.assign(io.BytesIO(file.content), file.name, file.sheet, tick)
         except ValueError as error:
             return _refusal(file.name, error)
         return clustering, describe(clustering)
 
-    with working("Assigning the rows…"):
-        return st.session_state.setdefault("assigned", Cache(2**30, 2)).get((file, model_key), compute)
+    with working("Assigning the rows…") as tick:
+        return file.outcome.get(model_key, lambda: compute(tick))
 
 
 def _show_assigned(file: _NextFile, clustering: Clustering, profile: Profile, names: Sequence[str]) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from threading import Event
 
 import streamlit as st
 
-from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, ReadOptions
+from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, Progress, ReadOptions
 from kmeans.ui import controls, own_data, settings
 from kmeans.ui.cache import Cache
 from kmeans.ui.own_data import Own
@@ -18,8 +20,10 @@ class _Request:
     """A table to read. It waits in the session, so that it arrives whichever page is open by then."""
 
     name: str
-    read: Callable[[], Own]
+    read: Callable[[Progress], Own]
     content: bytes | None  # of a new file, to try again with other settings
+    dataset: str = field(default_factory=lambda: settings.get("data"))  # choosing another drops the request
+    dropped: Event = field(default_factory=Event)
     once: Cache = field(default_factory=lambda: Cache(0))  # a stopped run's reading serves the next
 
 
@@ -34,12 +38,18 @@ def _place() -> tuple[str, str]:
     return st.session_state.page_shown, settings.get("data")
 
 
+def _replace_request(new: _Request | None) -> None:
+    if old := st.session_state.get("request"):
+        old.dropped.set()
+    st.session_state.request = new
+
+
 def _ask(name: str, content: bytes, options: ReadOptions | None = None) -> None:
-    st.session_state.request = _Request(name, lambda: own_data.read(name, content, options), content)
+    _replace_request(_Request(name, partial(own_data.read, name, content, options), content))
 
 
 def ask_again(own: Own, options: ReadOptions) -> None:
-    st.session_state.request = _Request(own.dataset.name, lambda: own_data.reread(own, options), None)
+    _replace_request(_Request(own.dataset.name, partial(own_data.reread, own, options), None))
 
 
 def finish_reading() -> str:
@@ -47,12 +57,14 @@ def finish_reading() -> str:
     state = st.session_state
     if (failure := state.get("failure")) and failure.shown_at not in (None, _place()):
         del state.failure
-    if not (request := state.get("request")):
+    if not (request := state.get("request")) or request.dataset != settings.get("data"):
+        _replace_request(None)
         return ""
     is_new, message = request.content is not None, ""
     try:
-        with working("Reading the table…"):
-            own_data.keep(settings.UPLOAD, request.once.get("table", request.read))
+        with working("Reading the table…") as tick:
+            read = partial(request.read, lambda: tick() if request.dropped.is_set() else None)
+            own_data.keep(settings.UPLOAD, request.once.get("table", read))
         settings.change(**{"data": settings.UPLOAD, "k": settings.get("k")} if is_new else {"columns": None})
     except ValueError as error:
         message = f"“{request.name}” could not be read{'' if is_new else ' that way'}. {error}"

@@ -219,3 +219,21 @@ def test_a_damaged_file_gives_a_consistent_table_or_a_read_error(seed):
             table = read(bytes(content))
             assert table.cells().shape == table.frame.shape
             assert not np.isinf(table.frame[table.features].to_numpy(float)).any()
+
+
+@pytest.mark.parametrize("form", ["plain", "aligned", "workbook"])
+def test_a_long_reading_reports_progress_that_can_stop_it(form):
+    rows = np.random.default_rng(0).random((6_000 if form == "workbook" else 12_000, 12)).tolist()
+    separator = "," if form == "plain" else "  "
+    text = "\n".join(separator.join(map(str, row)) for row in rows)
+    content = workbook(Data=rows) if form == "workbook" else text.encode()
+    calls = []
+
+    def stop_at_the_second():
+        calls.append(None)
+        if len(calls) == 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        read_table(io.BytesIO(content), progress=stop_at_the_second)
+    assert read_table(io.BytesIO(content), progress=lambda: None).frame.shape == (len(rows), 12)

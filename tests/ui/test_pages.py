@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from kmeans.data.examples import EXAMPLES
 from kmeans.data.preparing import SCALINGS
-from kmeans.ui import own_data, settings, workspace
+from kmeans.ui import own_data, settings, upload, workspace
 
 VIEWS = [
     *[(page, None) for page in ("watch", "your_data", "choose_k")],
@@ -141,3 +142,13 @@ def test_nothing_from_an_upload_enters_the_shared_cache(customers):
         visit(page, tab, own, data="upload")
     assert workspace.SHARED.n_bytes == before
     assert own.results.n_bytes > 0
+
+
+@pytest.mark.parametrize(("chosen", "shown"), [("iris", "upload"), ("moons", "moons")])
+def test_choosing_another_dataset_drops_a_file_that_is_being_read(chosen, shown):
+    app, content = visit("watch", data="iris"), FILES["three rows"].encode()
+    request = upload._Request("file.csv", partial(own_data.read, "file.csv", content, None), content, "iris")
+    app.session_state.request = request
+    widget(app, "Dataset").set_value(chosen).run()
+    assert widget(app, "Dataset").value == shown
+    assert request.dropped.is_set() == (shown == "moons")

@@ -12,6 +12,7 @@ from kmeans.data.reading.options import (
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
     SEPARATORS,
+    Progress,
     ReadError,
     ReadOptions,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
     "SEPARATORS",
+    "Progress",
     "ReadError",
     "ReadOptions",
     "Table",

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from kmeans.data.reading.numbers import EXACT
-from kmeans.data.reading.options import ReadError
+from kmeans.data.reading.options import Progress, ReadError
 from kmeans.data.reading.spelling import is_number
 from kmeans.wording import counted
 
@@ -77,11 +78,15 @@ def _without_empty_rows(block: pa.RecordBatch) -> pa.RecordBatch:
     return block.filter(pa.array(~empty))
 
 
-def written_out(rows: Iterable[list[str]]) -> bytes:
+def written_out(rows: Iterator[list[str]], progress: Progress) -> bytes:
     """Rows as comma-separated UTF-8."""
     buffer = io.BytesIO()
     stream = io.TextIOWrapper(buffer, encoding="utf-8", newline="", write_through=True)
-    csv.writer(stream).writerows(rows)
+    writer = csv.writer(stream)
+    for row in rows:
+        writer.writerow(row)
+        writer.writerows(islice(rows, 2**15 // (len(row) + 1)))
+        progress()
     return buffer.getvalue()
 
 

@@ -1,5 +1,6 @@
 """The reader's choices, its limits and its error."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 MAX_BYTES = 200 * 2**20
@@ -35,6 +36,9 @@ ENCODINGS = {
     "cp950": "Traditional Chinese (Big5)",
     "cp949": "Korean (Windows-949)",
 }
+
+
+Progress = Callable[[], None]
 
 
 class ReadError(ValueError):

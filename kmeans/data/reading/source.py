@@ -17,6 +17,7 @@ from kmeans.data.reading.options import (
     ONE_COLUMN,
     SEPARATORS,
     SPACES,
+    Progress,
     ReadError,
     ReadOptions,
     check_size,
@@ -59,12 +60,12 @@ def load(source: str | os.PathLike[str] | BinaryIO) -> bytes:
     raise ReadError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
 
 
-def open_source(data: bytes, options: ReadOptions) -> Source:
+def open_source(data: bytes, options: ReadOptions, progress: Progress) -> Source:
     sheets: tuple[str, ...] = ()
     notes, sheet, encoding, start = [], None, None, 0
     if is_workbook(data):
         rows, sheet, sheets = open_sheet(data, options.sheet)
-        data, separator = written_out(rows), ","
+        data, separator = written_out(rows, progress), ","
         if len(sheets) > 1:
             notes.append(f"Read the sheet “{sheet}”, one of {len(sheets)}.")
     else:
@@ -122,9 +123,9 @@ def needs_squaring(grid: Grid) -> bool:
     return quotes % 2 == 1 or (grid.separator + ' "').encode() in grid.data[: 2**16]
 
 
-def square(source: Source) -> Source:
+def square(source: Source, progress: Progress) -> Source:
     """The source with its body written again as plain CSV, every row of one length."""
     grid, notes = source.grid, source.notes.copy()
     rows = rows_of(lines_of(grid.data, grid.start), grid.separator)
-    data = written_out(squared(rows, grid.width, source.layout.start, notes))
+    data = written_out(squared(rows, grid.width, source.layout.start, notes), progress)
     return replace(source, grid=replace(grid, data=data, start=0, separator=","), notes=notes)

@@ -18,7 +18,7 @@ from kmeans.data.reading.footer import TAIL_ROWS, count_footer
 from kmeans.data.reading.grid import Grid, RaggedError
 from kmeans.data.reading.layout import column_names
 from kmeans.data.reading.numbers import ColumnScan, Tally
-from kmeans.data.reading.options import SPACES, ReadError, ReadOptions, check_size
+from kmeans.data.reading.options import SPACES, Progress, ReadError, ReadOptions, check_size
 from kmeans.data.reading.source import Source, load, needs_squaring, open_source, square
 from kmeans.data.reading.spelling import OTHER_MARK
 from kmeans.data.reading.text import count_byte
@@ -68,10 +68,17 @@ class _Numbers:
     ambiguous: bool
 
 
-def read_table(source: str | os.PathLike[str] | BinaryIO, options: ReadOptions | None = None) -> Table:
-    """Read delimited text or a workbook, whichever the content is. Raises ReadError with the cause."""
+def read_table(
+    source: str | os.PathLike[str] | BinaryIO,
+    options: ReadOptions | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """Read delimited text or a workbook, whichever the content is. Raises ReadError with the cause.
+
+    `progress` is called between blocks of rows, on the calling thread. It may raise to stop the work.
+    """
     options = options or ReadOptions()
-    opened, body = _read_body(load(source), options)
+    opened, body = _read_body(load(source), options, progress or (lambda: None))
     n_footer = options.footer_rows
     numbers = _settle(body, body.n_rows, opened.assumed)
     if n_footer is None:
@@ -90,15 +97,15 @@ def read_table(source: str | os.PathLike[str] | BinaryIO, options: ReadOptions |
     return _assemble(opened, body, numbers, n_rows)
 
 
-def _read_body(data: bytes, options: ReadOptions) -> tuple[Source, _Body]:
-    source = open_source(data, options)
+def _read_body(data: bytes, options: ReadOptions, progress: Progress) -> tuple[Source, _Body]:
+    source = open_source(data, options, progress)
     if not needs_squaring(source.grid):
         try:
-            return source, _scan(source)
+            return source, _scan(source, progress)
         except RaggedError:
             pass
     try:
-        source = square(source)
+        source = square(source, progress)
     except RaggedError:
         if (
             options.separator
@@ -106,8 +113,9 @@ def _read_body(data: bytes, options: ReadOptions) -> tuple[Source, _Body]:
             or b" " in source.grid.data[source.grid.start :]
         ):
             raise
-        source = square(open_source(data, replace(options, separator=SPACES)))  # doubled tabs further down
-    return source, _scan(source)
+        spaced = replace(options, separator=SPACES)  # doubled tabs further down
+        source = square(open_source(data, spaced, progress), progress)
+    return source, _scan(source, progress)
 
 
 def _ahead(blocks: Iterator[tuple[pa.RecordBatch, int]]) -> Iterator[tuple[pa.RecordBatch, int]]:
@@ -119,7 +127,7 @@ def _ahead(blocks: Iterator[tuple[pa.RecordBatch, int]]) -> Iterator[tuple[pa.Re
             yield block
 
 
-def _scan(source: Source) -> _Body:
+def _scan(source: Source, progress: Progress) -> _Body:
     grid = source.grid
     # At least the number of rows, however the lines end. Room that is never filled takes no memory.
     capacity = source.n_lines + count_byte(grid.data, b"\r")
@@ -127,6 +135,7 @@ def _scan(source: Source) -> _Body:
     n_rows = n_empty = 0
     last: list[pa.RecordBatch] = []
     for block, empty in _ahead(grid.blocks()):
+        progress()
         n_rows, n_empty = n_rows + len(block), n_empty + empty
         if len(block):
             last = [*last[-1:], block[-TAIL_ROWS:]]
