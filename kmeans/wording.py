@@ -1,5 +1,6 @@
 """Numbers and lists as they are written in sentences."""
 
+import re
 from collections.abc import Iterable
 from math import floor, isfinite, log10
 
@@ -20,6 +21,13 @@ def apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
         if number(first, more) != number(second, more):
             return number(first, more), number(second, more)
     return number(first, digits), number(second, digits)
+
+
+def of_one_column(numbers: Iterable[str]) -> list[str]:
+    """Values of a column may be years, so they keep their commas only if one has five digits or more."""
+    texts = list(numbers)
+    long = any(re.search(r"\d\d,|,.*,", text) for text in texts)
+    return texts if long else [text.replace(",", "") for text in texts]
 
 
 def counted(count: int, noun: str) -> str:

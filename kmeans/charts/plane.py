@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.charts.style import literal, titled
+from kmeans.charts.style import literal, thousands, titled
 from kmeans.data.preparing import Measure
 from kmeans.selection.sampling import sample_rows
-from kmeans.wording import share
+from kmeans.wording import of_one_column, share
 
 MAX_DRAWN = 5_000
 
@@ -88,7 +88,7 @@ def _axis(measure: Measure, values: np.ndarray, span: float) -> dict[str, Any]:
     """Round numbers in the column's own units, placed where they fall after scaling."""
     axis = titled(literal(measure.name) + (" (log scale)" if measure.log_unit else ""))
     if (measure.middle, measure.spread, measure.log_unit) == (0, 1, 0) or span == 0:
-        return axis
+        return axis | thousands(values)
     if measure.log_unit:
         places = np.linspace(values.min(), values.max(), 2 + int(4 * np.ptp(values) / span))
         ticks = np.unique([float(f"{tick:.2g}") for tick in measure.unscale(places).round(12)])
@@ -97,7 +97,8 @@ def _axis(measure: Measure, values: np.ndarray, span: float) -> dict[str, Any]:
         power = 10 ** np.floor(np.log10(rough))
         step = power * next(size for size in (1, 2, 5, 10) if size * power >= rough)
         ticks = (np.round(measure.unscale(values.mean()) / step) + np.arange(-20, 21)) * step + 0.0
-    return {**axis, "tickvals": measure.scale(ticks), "ticktext": [f"{tick:,.12g}" for tick in ticks]}
+    labels = of_one_column(f"{tick:,.12g}" for tick in ticks)
+    return {**axis, "tickvals": measure.scale(ticks), "ticktext": labels}
 
 
 def voronoi_cells(centers: np.ndarray, reach: float) -> list[np.ndarray]:

@@ -46,6 +46,11 @@ def literal(text: object, longest: int = 40) -> str:
     return isolated(escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;"))
 
 
+def thousands(values: np.ndarray) -> dict[str, bool]:
+    """For an axis in a column's own units, what `wording.of_one_column` is for text."""
+    return {"separatethousands": bool((np.abs(values) >= 10_000).any())}
+
+
 def titled(text: str, **axis: Any) -> dict[str, Any]:
     return {"title": {"text": text}, **axis}
 

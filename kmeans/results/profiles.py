@@ -8,7 +8,7 @@ import pandas as pd
 
 from kmeans.core.compiled import in_parallel
 from kmeans.results.clustering import Clustering
-from kmeans.wording import apart, counted, isolated, share
+from kmeans.wording import apart, counted, isolated, of_one_column, share
 
 NOTABLE = 0.4  # deviations from the overall mean that are worth a mention
 MAX_CLASSES = 100
@@ -90,7 +90,7 @@ def _numeric_traits(
     for column in np.argsort(-np.abs(contrast), kind="stable")[:3]:
         if abs(contrast[column]) >= NOTABLE:
             centred = abs(overall[column]) < 1e-9 * abs(means[column])  # zero but for rounding
-            own, usual = apart(means[column], 0.0 if centred else overall[column], 3)
+            own, usual = of_one_column(apart(means[column], 0.0 if centred else overall[column], 3))
             level = f"{'high' if contrast[column] > 0 else 'low'} {isolated(names[column])}"
             traits.append(f"{level}, {own} against {usual}{'' if traits else ' overall'}")
     return traits

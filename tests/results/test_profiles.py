@@ -4,6 +4,8 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans import KMeans
+from kmeans.charts.plane import make_plane
+from kmeans.charts.profiles import heat_map
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups, matching_order
 from kmeans.results.profiles import describe
 
@@ -52,3 +54,15 @@ def test_matching_undoes_a_renumbering():
 def test_fewer_groups_keep_their_numbers_when_two_of_the_reference_merge():
     reference, merged = np.array([0, 0, 1, 2, 2, 3, 3]), np.array([2, 2, 2, 0, 0, 1, 1])
     assert matching_order(merged, reference, 3).tolist() == [2, 1, 0]
+
+
+def test_a_year_is_written_without_a_comma(customers, cluster_file):
+    customers["born"] = 2020 - customers.age
+    clustering = cluster_file(customers, features=["born", "income"])
+    profile, year = describe(clustering), f"{customers.born.mean():.0f}"
+    assert any(f"against {year}" in sentence for sentence in profile.sentences)
+    years, incomes = heat_map(profile, ["a", "b", "c"])["data"][0]["text"]
+    assert (years[-1], incomes[-1]) == (year, f"{customers.income.mean():,.0f}")
+    across, up = make_plane(clustering.prepared.X, clustering.prepared.recipe.axes).axes
+    assert "2000" in across["ticktext"]
+    assert "100,000" in up["ticktext"]
