@@ -51,24 +51,22 @@ def clusters(
             trace |= {"customdata": row_numbers[labels == cluster], "hovertemplate": hover}
         traces.append(trace)
     places = plane.project(centers)
-    traces.append(_centers(plane, places, 20 if small or solid or len(centers) > 12 else 28))
     if solid:
-        return _in_depth(plane, traces)
+        return _in_depth(plane, traces, places)
+    traces.append(_centers(plane, places, 20 if small or len(centers) > 12 else 28))
     axes = plane.framed(places)
     return figure(
         traces, **({name: {**axis, "visible": False} for name, axis in axes.items()} if small else axes)
     )
 
 
-def _in_depth(plane: Plane, traces: list[dict[str, Any]]) -> Figure:
+def _in_depth(plane: Plane, clouds: list[dict[str, Any]], places: np.ndarray) -> Figure:
     """The centres' numbers float in front of the scene, where no point can hide them."""
-    *clouds, centers = traces
+    font = {"color": "white", "weight": 700, "size": 15}
+    look = {"font": font, "showarrow": False, "bordercolor": "white", "borderpad": 3}
     numbers = [
-        {"x": x, "y": y, "z": z, "text": text, "bgcolor": fill, "font": centers["textfont"] | {"size": 15}}
-        | {"showarrow": False, "bordercolor": "white", "borderpad": 3}
-        for x, y, z, text, fill in zip(
-            centers["x"], centers["y"], centers["z"], centers["text"], centers["marker"]["color"], strict=True
-        )
+        {"x": x, "y": y, "z": z, "text": str(cluster + 1), "bgcolor": color(cluster), **look}
+        for cluster, (x, y, z) in enumerate(plane.rounded(places).tolist())
     ]
     grid = {"gridcolor": GREY, "zeroline": False, "nticks": 6, "showspikes": False}
     axes = {f"{name}axis": axis | grid for name, axis in zip("xyz", plane.axes, strict=True)}

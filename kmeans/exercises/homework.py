@@ -130,7 +130,7 @@ def sheets_html(numbers: Iterable[int]) -> str:
             f"<section class=sheet><h1>k-means homework {number}</h1><p>Name: {'_' * 40}</p>"
             f"<p>{task_text(problem)} You may not need every round.</p>"
             f"<p>To check your work in K-Means Lab, open By hand, then Homework, and type {number}.</p>"
-            f"{points_html(problem)}{_grid(problem)}"
+            f"{html_table(problem.names, [map(written_point, problem.points)])}{_grid(problem)}"
             f"{html_table(['Round', 'Points in each cluster', 'New centres'], blanks)}</section>"
         )
     return _document("k-means homework", pages)
@@ -151,10 +151,6 @@ def key_html(numbers: Iterable[int]) -> str:
         head = ["Round", *(f"Cluster {n}" for n in range(1, len(problem.centers) + 1)), "Inertia"]
         pages.append(f"<section><h2>Key to homework {number}</h2>{html_table(head, rows)}</section>")
     return _document("k-means homework: key", pages)
-
-
-def points_html(problem: Problem) -> str:
-    return html_table(problem.names, [map(written_point, problem.points)])
 
 
 def _grid(problem: Problem) -> str:

@@ -2,13 +2,15 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from kmeans.exercises import homework
 from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, Problem, parse_problem
+from kmeans.exercises.working import written_point
 from kmeans.lessons.pictures import problem_picture, worked_show
 from kmeans.ui import components, controls, settings
-from kmeans.ui.text import say
+from kmeans.ui.text import say, table
 
 _FIELDS = {"Cluster {}: points": "A, C", "Centre {}: x": "7/2", "Centre {}: y": "3.67"}
 
@@ -37,7 +39,7 @@ def do_homework() -> None:
         controls.number("homework", "Homework number, from your sheet")
         say(homework.task_text(problem))
         components.chart("homework-points", problem_picture(problem), "The points", 300)
-        st.html(f"<div class='km-table'>{homework.points_html(problem)}</div>")
+        table(pd.DataFrame([map(written_point, problem.points)], columns=list(problem.names)))
 
     with right:
         _answer_sheet(number, problem)

@@ -123,7 +123,7 @@ def read_url(page: str) -> None:
     a page link clicked at once, so the session's settings stand.
     """
     state, context = st.session_state, get_script_run_ctx()
-    url = {name: text for name, text in st.query_params.items() if name in SETTINGS}
+    url = _in_url()
     shared = {name: text for name, text in url.items() if name != "tab"}
     sent = state.get("sent", [])
     if shared not in sent or (context and context.is_history_navigation):
@@ -139,8 +139,12 @@ def write_url() -> None:
     state = st.session_state
     if state.sent[-1:] != [link(tab=None)]:
         state.sent = [*state.sent, link(tab=None)]
-    if state.query != {name: text for name, text in st.query_params.items() if name in SETTINGS}:
+    if state.query != _in_url():
         st.query_params.from_dict(state.query)
+
+
+def _in_url() -> dict[str, str]:
+    return {name: text for name, text in st.query_params.items() if name in SETTINGS}
 
 
 def _written(value: Any) -> str:
