@@ -26,6 +26,8 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     host.view.load(content, interactive ? (message) => setTriggerValue("message", message) : undefined);
   });
   return () => {
+    // Streamlit also calls this for a call that a newer one has overtaken, on an element that is still in use.
+    if (host.isConnected) return;
     host.view?.destroy();
     host.view = host.shown = host.latest = undefined;
   };

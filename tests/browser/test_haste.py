@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.driving import enter, open_page, settle, upload
@@ -11,6 +12,13 @@ LEAVE_AND_CLICK = """async ([title, pause]) => {
   await new Promise((resume) => setTimeout(resume, pause));
   [...document.querySelectorAll('.st-key-menu a')].find((link) => link.textContent === title).click();
 }"""
+# Holds back the component's code, which Streamlit imports from a blob, until `release()`.
+HOLD_BACK = """window.gate = new Promise((open) => (window.release = open));
+window.Blob = class extends Blob {
+  constructor(parts, options) {
+    super(options?.type === 'text/javascript' ? ['window.held = true; await gate;', ...parts] : parts, options);
+  }
+};"""
 PAUSES = [0, 5, 20, 60, 200]  # milliseconds, to land before, in and after the first action's run
 
 
@@ -67,3 +75,16 @@ def test_the_menu_waits_for_a_file_that_is_still_on_its_way(visit, customers):
     held[0].continue_()
     link.click()
     expect(page.get_by_text("59 rows")).to_be_visible()
+
+
+@pytest.mark.parametrize("link", ["/", "/results"])
+def test_a_picture_that_changes_before_it_was_first_drawn_still_appears(visit, link):
+    page = visit(link)
+    page.add_init_script(HOLD_BACK)
+    page.reload()
+    page.wait_for_function("window.held")
+    page.get_by_test_id("stNumberInputStepUp").first.click()
+    page.wait_for_url("**k=4")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.evaluate("release()")
+    expect(page.locator("[data-center], .textpoint")).to_have_count(4)
