@@ -29,9 +29,9 @@ def customers():
 def cluster_file():
     """From a frame or a file's text to its clustering, as the app does it."""
 
-    def run(source, k=3, scaling="standard", fill_gaps=True, **roles):
+    def run(source, k=3, scaling="standard", fill_gaps=True, options=None, **roles):
         text = source if isinstance(source, str) else source.to_csv(index=False)
-        data = own_data.with_columns(own_data.read("file.csv", text.encode()), **roles).dataset
+        data = own_data.with_columns(own_data.read("file.csv", text.encode(), options), **roles).dataset
         recipe = learn_recipe(data.frame, data.features, data.categories, scaling, fill_gaps)
         return best_clustering(data, prepare(data.frame, recipe), k)
 

@@ -30,8 +30,10 @@ class Model:
     @classmethod
     def of(cls, clustering: Clustering, names: Sequence[str]) -> "Model":
         table, recipe = clustering.dataset.table, clustering.prepared.recipe
-        reading = table.assumed if table else ReadOptions()
-        codes = table.codes if table and reading.codes_missing else {}
+        reading = (
+            replace(table.assumed, zeros_missing=False) if table else ReadOptions()
+        )  # `codes` says where
+        codes = table.missing_codes if table else {}
         used = {name: float(code) for name, code in codes.items() if name in recipe.columns}
         return cls(tuple(names), clustering.centers, clustering.limits, recipe, reading, used)
 
@@ -42,7 +44,9 @@ class Model:
         ]
         parts = {
             "preparation": asdict(self.recipe),
-            "reading": asdict(self.reading),
+            "reading": {
+                name: value for name, value in asdict(self.reading).items() if name != "zeros_missing"
+            },
             "missing_codes": self.codes,
         }
         return json.dumps({"format": FORMAT, "version": VERSION, "clusters": clusters, **parts}, indent=1)

@@ -118,3 +118,13 @@ def test_any_mix_of_conventions_gives_the_clean_numbers(seed):
     columns = [[pattern.format(v).translate(str.maketrans(",.", marks)) for v in c] for c in values.T]
     table = read_columns(separator=str(rng.choice(list(",;\t|"))), **dict(zip("xyz", columns, strict=True)))
     np.testing.assert_array_equal(table.frame[list("xyz")], values)
+
+
+def test_zeros_that_stand_apart_are_pointed_out_and_count_as_missing_only_on_request():
+    counts = np.arange(60) % 10
+    columns = {"x": [0] * 4 + list(range(70, 126)), "spike": [0] * 30 + list(range(1, 31)), "counts": counts}
+    kept, table = read_columns(**columns), read_columns(ReadOptions(zeros_missing=True), **columns)
+    assert "0 may stand for no reading in “x” and “spike”." in kept.notes
+    assert kept.frame[list(columns)].isna().sum().tolist() == [0, 0, 0]
+    assert table.frame[list(columns)].isna().sum().tolist() == [4, 30, 0]
+    assert read_columns(x=columns["spike"], counts=counts).zeros == ()

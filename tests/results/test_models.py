@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from kmeans.data.preparing import SCALINGS
+from kmeans.data.reading import ReadOptions
 from kmeans.results.models import Model, load_model, surprises
 
 NAMES = ["Young", "Mitte ü", "غنی"]
@@ -50,9 +51,11 @@ def test_new_categories_far_rows_and_missing_columns_are_reported(customers, clu
         assign(model, later.drop(columns=["age", "income"]))
 
 
-def test_a_missing_value_code_is_remembered_for_a_file_that_uses_it_once(customers, cluster_file):
-    customers.loc[40:48, "age"] = -999
-    assigned = assign(saved(cluster_file(customers)), customers.iloc[35:41])
+@pytest.mark.parametrize("code", [-999, 0])
+def test_a_missing_value_code_is_remembered_for_a_file_that_uses_it_once(customers, cluster_file, code):
+    customers.loc[40:48, "age"] = code
+    original = cluster_file(customers, options=ReadOptions(zeros_missing=True))
+    assigned = assign(saved(original), customers.iloc[35:41])
     assert assigned.prepared.gaps["age"].tolist() == [5]
 
 

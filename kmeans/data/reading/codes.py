@@ -33,3 +33,20 @@ def find_codes(columns: dict[str, np.ndarray]) -> dict[str, float]:
                 likely[name] = code
     confirmed = {name: code for name, code in likely.items() if code in clear.values()} | clear
     return {name: confirmed[name] for name in columns if name in confirmed}
+
+
+def find_zeros(columns: dict[str, np.ndarray]) -> tuple[str, ...]:
+    """The columns in which 0 may stand for no reading. Only the user can tell whether it does."""
+    apart, commonest = set(), set()
+    for name, values in columns.items():
+        sample = values[:: 1 + len(values) // 20_000]
+        n_zeros = np.count_nonzero(sample == 0)
+        if n_zeros < 3 or (sample < 0).any():
+            continue
+        levels, counts = np.unique(sample[sample > 0], return_counts=True)
+        if len(levels) >= 8:
+            if levels[0] > max(0.25 * np.ptp(levels), 4 * np.median(np.diff(levels))):
+                apart.add(name)
+            elif n_zeros > 2 * counts.max():
+                commonest.add(name)
+    return tuple(name for name in columns if name in apart or (apart and name in commonest))

@@ -96,6 +96,11 @@ def about_codes(codes: dict[str, float], columns: dict[str, np.ndarray], applied
     return notes
 
 
+def about_zeros(names: tuple[str, ...], applied: bool) -> list[str]:
+    said = "Counted 0 as missing" if applied else "0 may stand for no reading"
+    return [f"{said} in {quoted(names, 8)}."] if names else []
+
+
 def about_text(columns: dict[str, pa.ChunkedArray], gaps: pa.Array) -> list[str]:
     found: dict[str, list[str]] = {}
     for name, cells in columns.items():

@@ -58,6 +58,7 @@ class ReadOptions:
     footer_rows: int | None = None  # total rows and notes at the foot, empty ones not included
     decimal: str | None = None
     codes_missing: bool = True
+    zeros_missing: bool = False
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

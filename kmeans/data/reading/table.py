@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kmeans.data.reading import notes as say
-from kmeans.data.reading.codes import find_codes
+from kmeans.data.reading.codes import find_codes, find_zeros
 from kmeans.data.reading.footer import TAIL_ROWS, count_footer
 from kmeans.data.reading.grid import Grid, RaggedError
 from kmeans.data.reading.layout import column_names
@@ -37,6 +37,7 @@ class Table:
     sheets: tuple[str, ...]
     ambiguous_decimal: bool
     codes: dict[str, float]  # found, whether or not they count as missing
+    zeros: tuple[str, ...]  # columns in which 0 may stand for missing
     _grid: Grid = field(repr=False)
     _positions: list[int] = field(repr=False)
 
@@ -44,6 +45,11 @@ class Table:
     def features(self) -> list[str]:
         """The columns that are clustered by default."""
         return [column.name for column in self.columns if column.role is Role.FEATURE]
+
+    @property
+    def missing_codes(self) -> dict[str, float]:
+        """The value that was counted as missing, in each column that has one."""
+        return _missing_codes(self.codes, self.zeros, self.assumed)
 
     def cells(self) -> pd.DataFrame:
         """The rows and columns of `frame` as they were written. Each call parses the file again."""
@@ -185,9 +191,10 @@ def _assemble(source: Source, body: _Body, numbers: _Numbers, n_rows: int) -> Ta
     notes += say.about_footer(body.tail, body.n_rows - n_rows)
     notes += say.about_numbers(names, numbers.tallies, numbers.marks, numbers.ambiguous)
     notes += say.about_codes(codes, measured, source.assumed.codes_missing)
-    if source.assumed.codes_missing:
-        for name, code in codes.items():
-            measured[name][measured[name] == code] = np.nan
+    zeros = find_zeros({name: values for name, values in measured.items() if name not in codes})
+    notes += say.about_zeros(zeros, source.assumed.zeros_missing)
+    for name, code in _missing_codes(codes, zeros, source.assumed).items():
+        measured[name][measured[name] == code] = np.nan
 
     text = _text_columns(grid, body, [j for j in positions if j not in numbers.values], n_rows)
     notes += say.about_text({names[j]: cells for j, cells in text.items()}, _TEXT_GAPS)
@@ -203,8 +210,15 @@ def _assemble(source: Source, body: _Body, numbers: _Numbers, n_rows: int) -> Ta
         sheets=source.sheets,
         ambiguous_decimal=numbers.ambiguous,
         codes=codes,
+        zeros=zeros,
         _grid=grid,
         _positions=positions,
+    )
+
+
+def _missing_codes(codes: dict[str, float], zeros: tuple[str, ...], options: ReadOptions) -> dict[str, float]:
+    return (codes if options.codes_missing else {}) | dict.fromkeys(
+        zeros if options.zeros_missing else (), 0.0
     )
 
 
