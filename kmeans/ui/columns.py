@@ -1,6 +1,7 @@
 """Which columns count, and what to know about each."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ from kmeans.data.checkup import histogram, imbalances
 from kmeans.data.preparing import SCALINGS
 from kmeans.ui import controls, own_data, settings
 from kmeans.ui.own_data import Own
-from kmeans.ui.text import say
+from kmeans.ui.text import Markup, say, table
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted
 
@@ -53,7 +54,7 @@ def warnings(work: Workspace) -> None:
     except ValueError as error:  # the table of columns below is what the user needs to mend it
         say(str(error), tone="error")
         return
-    n_rows, n_filled = len(work.dataset.frame), work.remember(("filled",), lambda _: prepared.n_filled)
+    n_rows, n_filled = len(work.dataset.frame), work.n_filled
     if n_filled or len(prepared.rows) < n_rows:
         left_out = "with no measurement at all" if prepared.recipe.fill_gaps else "with gaps"
         say(
@@ -74,8 +75,8 @@ def check_up(work: Workspace) -> None:
     judged = {column.name: column for column in dataset.table.columns} if dataset.table else {}
     features, categories = set(dataset.features), set(dataset.categories)
 
-    def shapes() -> list[list[int]]:
-        return [histogram(frame[name]) for name in frame]
+    def shapes() -> list[Markup]:
+        return [_bars(histogram(frame[name])) for name in frame]
 
     def describe(name: str) -> tuple[str, str]:
         role = "feature" if name in features else "category" if name in categories else "ignored"
@@ -88,10 +89,15 @@ def check_up(work: Workspace) -> None:
             )
         return {"feature": clustered, "category": "Describes", "ignored": "Left out"}[role], reason
 
-    table = pd.DataFrame([(name, *describe(name)) for name in frame], columns=["Column", "Role", "Why"])
-    table["Missing"] = [judged[name].missing if judged else 0 for name in frame]
-    table["Shape"] = work.own.results.get("shapes", shapes) if work.own else shapes()
-    shape = st.column_config.BarChartColumn(y_min=0, color="#1F83C9", width="medium")
-    st.dataframe(
-        table, hide_index=True, column_config={"Shape": shape}, height=min(600, 38 + 35 * len(table))
-    )
+    lines = pd.DataFrame([(name, *describe(name)) for name in frame], columns=["Column", "Role", "Why"])
+    lines["Missing"] = [f"{judged[name].missing if judged else 0:,}" for name in frame]
+    lines["Shape"] = work.own.results.get("shapes", shapes) if work.own else shapes()
+    table(lines, "km-sheet km-columns")
+
+
+def _bars(counts: list[int]) -> Markup:
+    """One element cut to the bars' outline, since `st.html` removes SVG. Even a single row shows."""
+    top, pitch = max(counts, default=0), 192 // max(len(counts), 1)
+    heights = [ceil(22 * count / top) for count in counts]
+    outline = "".join(f"M{pitch * i} 22v-{h}h{pitch - 2}v{h}z" for i, h in enumerate(heights) if h)
+    return Markup(f"<div class='km-bars' style=\"clip-path:path('{outline}')\"></div>" if outline else "")

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from kmeans.data.reading import ENCODINGS, MAX_ROWS, SEPARATORS, ReadOptions, Table
-from kmeans.ui import controls, upload
+from kmeans.results.profiles import beside
+from kmeans.ui import controls, text, upload
 from kmeans.ui.own_data import Own
 from kmeans.ui.text import say
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted, listed
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_CELLS = 100, 200, 2_000
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 
 
@@ -26,7 +27,7 @@ def assumptions(work: Workspace) -> None:
     if not own or not table:
         return
     say(*table.notes, tone="quiet")
-    if len(table.sheets) > 1 or table.ambiguous_decimal or table.codes:
+    if len(table.sheets) > 1 or table.ambiguous_decimal or table.codes or table.zeros:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             if len(table.sheets) > 1:
                 st.selectbox(
@@ -37,6 +38,8 @@ def assumptions(work: Workspace) -> None:
             if table.codes:
                 codes = listed(f"{code:g}" for code in sorted(set(table.codes.values())))
                 st.toggle(f"Count {codes} as missing", **_override(own, table, "codes_missing"))
+            if table.zeros:
+                st.toggle("Count those zeros as missing", **_override(own, table, "zeros_missing"))
     with st.expander("Preview, and how it was read", key="preview", on_change="rerun") as box:
         if box.open:
             _overrides(own, table)
@@ -72,4 +75,10 @@ def _overrides(own: Own, table: Table) -> None:
 
 def preview(work: Workspace) -> None:
     head = work.dataset.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    st.dataframe(head.set_axis(range(1, len(head) + 1)), height=250)
+    head = head.iloc[: PREVIEW_CELLS // head.shape[1]]
+    cells = head.astype(object).map(_written).where(head.notna(), "")
+    text.table(beside(cells, {"row": range(1, len(head) + 1)}, first=True), "km-sheet km-preview")
+
+
+def _written(cell: object) -> str:
+    return f"{cell:.12g}" if isinstance(cell, float) else str(cell)

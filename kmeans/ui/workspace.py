@@ -84,6 +84,10 @@ class Workspace:
 
         return _recall(self.own.matrices if self.own else SHARED, self.key, compute, "Preparing the columns…")
 
+    @property
+    def n_filled(self) -> int:
+        return self.remember(("filled",), lambda _: self.prepared.n_filled)
+
     @cached_property
     def axis_names(self) -> list[str]:
         """The matrix's columns, or none while the data cannot be prepared."""

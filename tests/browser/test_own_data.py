@@ -134,6 +134,9 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, customers,
             == 0
         )
 
+    page.get_by_text("Preview, and how").click()
+    expect(page.locator(".km-preview td", has_text=MARKUP).first).to_be_visible()
+    expect(page.locator(".km-columns td", has_text=MARKUP)).to_have_count(2)
     for title in ("Your data", "Watch", "Choose k", "Compare", "Results"):
         open_page(page, title)
         check(page)
