@@ -1,6 +1,5 @@
 """Numbers and lists as they are written in sentences."""
 
-import re
 from collections.abc import Iterable
 from math import floor, isfinite, log10
 
@@ -23,11 +22,13 @@ def apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
     return number(first, digits), number(second, digits)
 
 
-def of_one_column(numbers: Iterable[str]) -> list[str]:
-    """Values of a column may be years, so they keep their commas only if one has five digits or more."""
-    texts = list(numbers)
-    long = any(re.search(r"\d\d,|,.*,", text) for text in texts)
-    return texts if long else [text.replace(",", "") for text in texts]
+def may_be_years(low: float, high: float) -> bool:
+    return bool(low >= 1700 and high <= 2100)
+
+
+def as_in_column(texts: Iterable[str], low: float, high: float) -> list[str]:
+    """Written numbers of a column whose values span `low` to `high`. Years take no comma."""
+    return [text.replace(",", "") if may_be_years(low, high) else text for text in texts]
 
 
 def counted(count: int, noun: str) -> str:

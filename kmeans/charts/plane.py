@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.charts.style import literal, thousands, titled
+from kmeans.charts.style import literal, titled
 from kmeans.data.preparing import Measure
 from kmeans.selection.sampling import sample_rows
-from kmeans.wording import of_one_column, share
+from kmeans.wording import as_in_column, may_be_years, share
 
 MAX_DRAWN = 5_000
 
@@ -87,8 +87,9 @@ def _principal_components(centred: np.ndarray, count: int) -> tuple[np.ndarray, 
 def _axis(measure: Measure, values: np.ndarray, span: float) -> dict[str, Any]:
     """Round numbers in the column's own units, placed where they fall after scaling."""
     axis = titled(literal(measure.name) + (" (log scale)" if measure.log_unit else ""))
+    ends = measure.unscale(np.array([values.min(), values.max()])) if len(values) else (0, 0)
     if (measure.middle, measure.spread, measure.log_unit) == (0, 1, 0) or span == 0:
-        return axis | thousands(values)
+        return axis | {"separatethousands": not may_be_years(*ends)}
     if measure.log_unit:
         places = np.linspace(values.min(), values.max(), 2 + int(4 * np.ptp(values) / span))
         ticks = np.unique([float(f"{tick:.2g}") for tick in measure.unscale(places).round(12)])
@@ -97,7 +98,7 @@ def _axis(measure: Measure, values: np.ndarray, span: float) -> dict[str, Any]:
         power = 10 ** np.floor(np.log10(rough))
         step = power * next(size for size in (1, 2, 5, 10) if size * power >= rough)
         ticks = (np.round(measure.unscale(values.mean()) / step) + np.arange(-20, 21)) * step + 0.0
-    labels = of_one_column(f"{tick:,.12g}" for tick in ticks)
+    labels = as_in_column((f"{tick:,.12g}" for tick in ticks), *ends)
     return {**axis, "tickvals": measure.scale(ticks), "ticktext": labels}
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kmeans.charts.style import COLORS, Figure, color, figure, literal, thousands
+from kmeans.charts.style import Figure, color, figure, literal
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import Profile, numbered
-from kmeans.wording import number, of_one_column
+from kmeans.wording import as_in_column, may_be_years, number
 
 MAX_HEAT_COLUMNS = 40
 HEAT_KEY = "Each cluster's mean, in the data's own units. Orange is above the overall mean, and blue below."
@@ -26,10 +26,13 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
     heat = {
         "type": "heatmap",
         "z": np.vstack([profile.contrast[columns], np.zeros(len(columns))]).T.round(3),
-        "text": [of_one_column(map(number, line)) for line in means],
+        "text": [
+            as_in_column(map(number, line), np.fmin.reduce(line), np.fmax.reduce(line)) for line in means
+        ],
         "texttemplate": "%{text}" if len(names) <= 14 else "",
         "hovertemplate": "%{text}<br>%{z:+.1f} deviations from the overall mean<extra></extra>",
-        "colorscale": [[0, COLORS[0]], [0.5, "#F1F2F4"], [1, COLORS[1]]],
+        "colorscale": [[0, "#4FA5E2"], [0.5, "#F1F2F4"], [1, "#F08A3C"]],  # all light enough for dark text
+        "textfont": {"color": "#14171C"},
         "zmin": -2,
         "zmax": 2,
         "xgap": 3,
@@ -77,5 +80,5 @@ def distribution(clustering: Clustering, column: str) -> Figure:
             )
     x = {"title": {"text": "Cluster"}, "dtick": 1 + clustering.k // 13, "showgrid": False}
     title = {"text": literal(column, 32), "font": {"size": 16, "weight": 600}, "y": 0.97}
-    y = thousands(values)
+    y = {"separatethousands": not may_be_years(np.fmin.reduce(values), np.fmax.reduce(values))}
     return figure(boxes, xaxis=x, yaxis=y, title=title, margin={"t": 34}, font={"size": 13}, height=260)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from kmeans.charts.plane import Plane
-from kmeans.charts.style import ACCENT, GREY, Figure, color, figure, literal, point_size, symbol
+from kmeans.charts.style import ACCENT, GREY, SYMBOLS, Figure, color, figure, literal, point_size
 
-_SOLID_SYMBOLS = {"circle": 0.6, "square": 0.5, "diamond": 0.38, "cross": 0.7, "x": 0.25}  # to look one size
+_SOLID_SYMBOLS = [("circle", 0.6), ("square", 0.5), ("diamond", 0.38), ("cross", 0.7), ("x", 0.25)]
 
 
 def _at(plane: Plane, points: np.ndarray) -> dict[str, Any]:
@@ -39,9 +39,10 @@ def clusters(
 ) -> Figure:
     """`labels` and `row_numbers` are those of the drawn rows."""
     solid, traces = plane.points.shape[1] == 3, []
+    symbols = _SOLID_SYMBOLS if solid else SYMBOLS
     for cluster in np.unique(labels):
-        shape = list(_SOLID_SYMBOLS)[cluster % len(_SOLID_SYMBOLS)] if solid else symbol(cluster)
-        size = point_size(len(labels)) * (_SOLID_SYMBOLS[shape] if solid else 0.7 if small else 0.85)
+        shape, scale = symbols[cluster % len(symbols)]
+        size = point_size(len(labels)) * scale * (1 if solid else 0.7 if small else 0.85)
         trace = _at(plane, plane.points[labels == cluster])
         trace |= {"marker": {"color": color(cluster), "symbol": shape, "size": size}, "opacity": 0.8}
         if row_numbers is None:

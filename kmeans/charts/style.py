@@ -23,16 +23,22 @@ COLORS = [
     "#7F9422",
     "#E0475B",
 ]
-SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "x", "star", "pentagon"]
+SYMBOLS = [  # each with the scale at which it looks as large as the circle
+    ("circle", 1),
+    ("square", 0.92),
+    ("triangle-up", 1.3),
+    ("diamond", 1),
+    ("cross", 1),
+    ("triangle-down", 1.3),
+    ("x", 1),
+    ("star", 1.15),
+    ("pentagon", 1.1),
+]
 GREY, ACCENT = "#8B919B", COLORS[0]
 
 
 def color(cluster: int) -> str:
     return COLORS[cluster % len(COLORS)]
-
-
-def symbol(cluster: int) -> str:
-    return SYMBOLS[cluster % len(SYMBOLS)]
 
 
 def point_size(n_points: int) -> float:
@@ -44,11 +50,6 @@ def literal(text: object, longest: int = 40) -> str:
     text = str(text)
     text = text if len(text) <= longest else text[: longest - 1] + "…"
     return isolated(escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;"))
-
-
-def thousands(values: np.ndarray) -> dict[str, bool]:
-    """For an axis in a column's own units, what `wording.of_one_column` is for text."""
-    return {"separatethousands": bool((np.abs(values) >= 10_000).any())}
 
 
 def titled(text: str, **axis: Any) -> dict[str, Any]:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from kmeans.core.compiled import in_parallel
 from kmeans.results.clustering import Clustering
-from kmeans.wording import apart, counted, isolated, of_one_column, share
+from kmeans.wording import apart, as_in_column, counted, isolated, share
 
-NOTABLE = 0.4  # deviations from the overall mean that are worth a mention
+NOTABLE = 0.5  # deviations between a cluster's mean and the other rows' that are worth a mention
 MAX_CLASSES = 100
 
 
@@ -68,7 +68,9 @@ def describe(clustering: Clustering) -> Profile:
     tables = {name: clustering.cross_table(name) for name in class_columns(clustering)}
     sentences = []
     for cluster, size in enumerate(sizes):
-        traits = _numeric_traits(names, means[cluster], overall, contrast[cluster])
+        # A large cluster is near the overall mean because it makes up most of it.
+        from_others = contrast[cluster] / ((1 - size / sizes.sum()) or np.inf)
+        traits = _numeric_traits(names, means[cluster], overall, from_others)
         told = "; ".join(traits + _class_trait(tables, cluster)) or "close to the overall average"
         sentences.append(
             f"{counted(size, 'row')}, {share(size / sizes.sum())}: {told}." if size else "No rows."
@@ -83,6 +85,11 @@ def class_columns(clustering: Clustering) -> list[str]:
     return [name for name in names if 0 < dataset.frame[name].nunique() <= MAX_CLASSES]
 
 
+def _named(column: str) -> str:
+    """A name that ends in a digit would run into the numbers after it."""
+    return f"“{isolated(column)}”" if column[-1:].isdigit() else isolated(column)
+
+
 def _numeric_traits(
     names: list[str], means: np.ndarray, overall: np.ndarray, contrast: np.ndarray
 ) -> list[str]:
@@ -90,8 +97,9 @@ def _numeric_traits(
     for column in np.argsort(-np.abs(contrast), kind="stable")[:3]:
         if abs(contrast[column]) >= NOTABLE:
             centred = abs(overall[column]) < 1e-9 * abs(means[column])  # zero but for rounding
-            own, usual = of_one_column(apart(means[column], 0.0 if centred else overall[column], 3))
-            level = f"{'high' if contrast[column] > 0 else 'low'} {isolated(names[column])}"
+            pair = means[column], 0.0 if centred else overall[column]
+            own, usual = as_in_column(apart(*pair, 3), min(pair), max(pair))
+            level = f"{'high' if contrast[column] > 0 else 'low'} {_named(names[column])}"
             traits.append(f"{level}, {own} against {usual}{'' if traits else ' overall'}")
     return traits
 
@@ -105,6 +113,6 @@ def _class_trait(tables: dict[str, pd.DataFrame], cluster: int) -> list[str]:
             top = counts[cluster].argmax()
             own, usual = counts[cluster, top] / counts[cluster].sum(), counts[:, top].sum() / counts.sum()
             if own > 0.5 and own - usual >= 0.2:
-                level = f"{isolated(name)} is {isolated(table.columns[top])}"
+                level = f"{_named(name)} is {isolated(table.columns[top])}"
                 traits.append((own - usual, f"{level} in {share(own)}, against {share(usual)}"))
     return [max(traits)[1]] if traits else []

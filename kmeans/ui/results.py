@@ -35,9 +35,10 @@ def overview(work: Workspace) -> None:
         components.chart(f"scatter-{solid}", picture, "The rows by cluster", 520)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             unassigned = len(work.dataset.frame) - len(clustering.labels)
-            left_out = f" {counted(unassigned, 'row')} with gaps left unassigned." if unassigned else ""
+            left_out = f" Left unassigned: {counted(unassigned, 'row')}." if unassigned else ""
+            filled = f" Gaps filled in {counted(work.n_filled, 'row')}." if work.n_filled else ""
             inertia = work.remember(("inertia", work.k), lambda _: clustering.inertia)
-            say(f"Inertia {number(inertia)}.{left_out} {plane.note}", tone="quiet")
+            say(f"Inertia {number(inertia)}.{filled}{left_out} {plane.note}", tone="quiet")
             if len(work.axis_names) > 2:
                 st.toggle("3-D", key="solid")
     with right.container(key="clusters", height=570 if work.k > 4 else "content", border=False, gap="xsmall"):

@@ -24,7 +24,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def _offer(
     label: str, about: str, make: Callable[[], str | bytes], name: str, mime: str, disabled: bool = False
 ) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key=f"offer-{name}", horizontal=True, vertical_alignment="center"):
         st.download_button(
             label,
             make,

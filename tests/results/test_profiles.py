@@ -66,3 +66,9 @@ def test_a_year_is_written_without_a_comma(customers, cluster_file):
     across, up = make_plane(clustering.prepared.X, clustering.prepared.recipe.axes).axes
     assert "2000" in across["ticktext"]
     assert "100,000" in up["ticktext"]
+
+
+def test_a_cluster_that_holds_most_rows_is_still_told_apart(cluster_file):
+    text = "spend\n" + "\n".join(str(n % 7 + 0.5 + 100 * (n >= 90)) for n in range(100))
+    assert describe(cluster_file(text, 2)).sentences[0].startswith("90 rows, 90%: low spend")
+    assert describe(cluster_file(text, 1)).sentences == ("100 rows, 100%: close to the overall average.",)

@@ -116,7 +116,8 @@ export class Overlay {
         show.axes.yaxis.visible === false
           ? show.points[0].filter((v) => v < show.points[0][row]).length % 3
           : 0;
-      return svg("text", { x, y: y - 21 - 18 * tier }, name);
+      const above = y - 21 - 18 * tier;
+      return svg("text", { x, y: above < 12 ? y + 30 : above }, name);
     });
     this.layers.names.replaceChildren(...names);
   }

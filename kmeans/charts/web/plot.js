@@ -3,6 +3,8 @@ import { drawFigure } from "./chart.js";
 import { html, watchSize } from "./dom.js";
 import { Overlay } from "./overlay.js";
 
+const NARROW = 220; // pixels below which axes would take most of the room
+
 function labelsAt(reel, round, count) {
   const labels = new Int16Array(count).fill(-1);
   for (const { rows, to } of reel.switches.slice(0, round)) rows.forEach((row, i) => (labels[row] = to[i]));
@@ -18,19 +20,18 @@ function pointTraces(show, labels, legend, size) {
   });
   return [...groups.keys()]
     .sort((a, b) => a - b)
-    .map((label) => ({
-      x: groups.get(label).map((row) => show.points[0][row]),
-      y: groups.get(label).map((row) => show.points[1][row]),
-      mode: "markers",
-      name: legend?.[label] ?? "unknown",
-      hoverinfo: "skip",
-      marker: {
-        size,
-        color: label < 0 ? grey : colors[label % colors.length],
-        symbol: label < 0 ? "circle" : symbols[label % symbols.length],
-        opacity: 0.85,
-      },
-    }));
+    .map((label) => {
+      const [symbol, scale] = symbols[Math.max(0, label) % symbols.length];
+      const color = label < 0 ? grey : colors[label % colors.length];
+      return {
+        x: groups.get(label).map((row) => show.points[0][row]),
+        y: groups.get(label).map((row) => show.points[1][row]),
+        mode: "markers",
+        name: legend?.[label] ?? "unknown",
+        hoverinfo: "skip",
+        marker: { size: size * scale, color, symbol, opacity: 0.85 },
+      };
+    });
 }
 
 export class Plot {
@@ -75,6 +76,8 @@ export class Plot {
       bgcolor: "rgba(0,0,0,0)",
     };
     const layout = { ...show.axes, showlegend: Boolean(truth), legend };
+    if (this.root.clientWidth < NARROW)
+      for (const name of ["xaxis", "yaxis"]) layout[name] = { ...layout[name], visible: false };
     drawFigure(
       this.Plotly,
       this.points,
