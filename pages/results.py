@@ -10,7 +10,7 @@ controls.tabs(
         "profiles": ("Profiles", lambda: results.profile_view(work)),
         "rows": ("Rows", lambda: results.rows_view(work)),
         "classes": ("Classes", lambda: results.classes_view(work)),
-        "download": ("Download", lambda: take_away.downloads(work)),
+        "download": ("Download", lambda: take_away.offers(work)),
         "assign": ("Assign another file", lambda: take_away.assign_another_file(work)),
     }
 )

@@ -6,5 +6,5 @@ from kmeans.ui.sidebar import RUN, sidebar
 work = sidebar(*RUN)
 show = watch.current_show(work)
 watch.player(show)
-watch.downloads(work, show)
+watch.offers(work, show)
 watch.add_best_fit(work)

@@ -9,7 +9,7 @@ from kmeans.exercises import homework
 from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, Problem, parse_problem
 from kmeans.exercises.working import written_point
 from kmeans.lessons.pictures import problem_picture, worked_show
-from kmeans.ui import components, controls, settings
+from kmeans.ui import components, controls, downloads, settings
 from kmeans.ui.text import say, table
 
 _FIELDS = {"Cluster {}: points": "A, C", "Centre {}: x": "7/2", "Centre {}: y": "3.67"}
@@ -97,14 +97,7 @@ def class_sheets() -> None:
     )
     with st.container(horizontal=True):
         for label, write in (("Sheets", homework.sheets_html), ("Key", homework.key_html)):
-            st.download_button(
-                label,
-                partial(write, numbers),
-                f"homework-{label.lower()}.html",
-                "text/html",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            downloads.button(label, partial(write, numbers), f"homework-{label.lower()}.html", "text/html")
     problem = homework.homework(first)
     with st.container(border=True, width=620):
         say(f"Sheet {first}. {homework.task_text(problem)}")

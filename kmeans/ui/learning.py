@@ -7,7 +7,7 @@ import streamlit as st
 from kmeans.lessons import pictures, scripts
 from kmeans.lessons.experiments import fork_in_the_road
 from kmeans.lessons.weaknesses import STRENGTHS, WEAKNESSES
-from kmeans.ui import components, controls
+from kmeans.ui import components, controls, downloads
 from kmeans.ui.text import say
 from kmeans.ui.workspace import SHARED, Workspace
 from kmeans.wording import number
@@ -111,15 +111,7 @@ def code(work: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         language = controls.segments("language", "Language", scripts.LANGUAGES)
         text, name = partial(script.text, language), scripts.FILE_NAMES[language]
-        st.download_button(
-            "Script with its data",
-            text,
-            name,
-            "text/plain",
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not small,
-        )
+        downloads.button("Script with its data", text, name, "text/plain", disabled=not small)
         too_large = f"A script holds its own data, so it is limited to {scripts.MAX_CELLS:,} cells."
         say(f"Watch ends at inertia {number(run.steps[-1].inertia, 10)}." if small else too_large)
     if caveat and language != "numpy":

@@ -121,5 +121,6 @@ async def _free_closed_sessions() -> None:
                 del _sessions[session]
                 closed = True
         if closed:
+            runtime.get_instance().media_file_mgr.remove_orphaned_files()  # closing only marks its downloads
             await asyncio.sleep(0.1)  # for its last callbacks to let go
             gc.collect()

@@ -11,7 +11,7 @@ from kmeans.results import exports, models, workbook
 from kmeans.results.clustering import Clustering
 from kmeans.results.models import Model
 from kmeans.results.profiles import Profile, describe
-from kmeans.ui import controls, results
+from kmeans.ui import controls, downloads, results
 from kmeans.ui.cache import Cache
 from kmeans.ui.progress import Tick, working
 from kmeans.ui.text import say
@@ -25,16 +25,7 @@ def _offer(
     label: str, about: str, make: Callable[[], str | bytes], name: str, mime: str, disabled: bool = False
 ) -> None:
     with st.container(key=f"offer-{name}", horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            label,
-            make,
-            name,
-            mime,
-            on_click="ignore",
-            icon=":material/download:",
-            width=190,
-            disabled=disabled,
-        )
+        downloads.button(label, make, name, mime, width=190, disabled=disabled)
         say(about)
 
 
@@ -54,7 +45,7 @@ def _offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], 
     )
 
 
-def downloads(work: Workspace) -> None:
+def offers(work: Workspace) -> None:
     clustering, profile, names, plane = work.clustering(), results.profile(work), work.names, work.plane()
     _offer_rows(clustering, profile, names, "clusters")
     about = "The pictures, profiles and method, in one page that opens offline."

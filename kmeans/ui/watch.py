@@ -1,5 +1,6 @@
 """The Watch page's player: what it shows, and what it does with a drag or a drawn stroke."""
 
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -11,7 +12,7 @@ from kmeans.charts.captions import captions
 from kmeans.charts.plane import make_plane
 from kmeans.data.dataset import as_classes
 from kmeans.data.preparing import Measure
-from kmeans.ui import components, own_data, settings
+from kmeans.ui import components, downloads, own_data, settings
 from kmeans.ui.workspace import Workspace
 from kmeans.wording import counted
 
@@ -77,23 +78,19 @@ def player(show: frames.Show) -> None:
     components.player("player", {**show, "heard": st.session_state.get("heard", 0)}, heard)
 
 
-def downloads(work: Workspace, show: frames.Show) -> None:
+def offers(work: Workspace, show: frames.Show) -> None:
     from kmeans.charts.offline import animation_html
     from kmeans.results.exports import to_csv
 
     name, frame = work.dataset.name, work.dataset.frame
-    options: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:", "type": "tertiary"}
     with st.sidebar.container(gap=None):
         if not is_blank(work):
-            st.download_button(
-                "Animation for slides",
-                lambda: animation_html(name, show),
-                "k-means.html",
-                "text/html",
-                **options,
-            )
+            animation = partial(animation_html, name, show)
+            downloads.button("Animation for slides", animation, "k-means.html", "text/html", type="tertiary")
         if work.source == settings.DRAWN and len(frame):
-            st.download_button("Points as CSV", lambda: to_csv(frame), "points.csv", "text/csv", **options)
+            downloads.button(
+                "Points as CSV", partial(to_csv, frame), "points.csv", "text/csv", type="tertiary"
+            )
             clear = (settings.DRAWN, own_data.drawn([]))
             st.button(
                 "Clear the points",

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.driving import LAPTOP, ROOT, STREAMLIT, download, open_page, serve, upload
+from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, serve, settle, upload
 
 WATCHFUL_APP = """
 import gc
@@ -53,7 +53,7 @@ def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):
         expect(visit(f"{url}/by-hand").locator("[data-center]")).to_have_count(3)
 
 
-def test_a_closed_tabs_upload_is_freed(visit, customers, tmp_path):
+def test_a_closed_tabs_upload_and_downloads_are_freed(visit, customers, tmp_path):
     (tmp_path / "watchful.py").write_text(WATCHFUL_APP)
     command = (*STREAMLIT, tmp_path / "watchful.py")
     with serve(command, "--server.disconnectedSessionTTL=4", env={"PYTHONPATH": str(ROOT)}) as (url, _):
@@ -62,14 +62,41 @@ def test_a_closed_tabs_upload_is_freed(visit, customers, tmp_path):
         expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
         open_page(page, "Results")
         page.get_by_role("tab", name="Download").click()
-        expect(page.get_by_role("button", name="Report")).to_be_visible()
-        ask = page.context.request
-        assert ask.get(f"{url}/tables").text() != "0"
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Rows as CSV").click()
+        ask, exported = page.context.request, started.value.url
+        assert ask.get(f"{url}/tables").text() != "0" and ask.get(exported).ok
         page.close()
         deadline = time.monotonic() + 30
         while ask.get(f"{url}/tables").text() != "0":
             assert time.monotonic() < deadline
             time.sleep(0.5)
+        assert ask.get(exported).status == 404
+
+
+def test_a_download_waits_for_a_slow_browser_while_classmates_work(visit):
+    page, classmate = visit("/results?data=iris&tab=download"), visit()
+    page.evaluate("HTMLAnchorElement.prototype.click = function () { window.address = this.href }; 0")
+    page.get_by_role("button", name="Rows as CSV").click()
+    address = page.wait_for_function("window.address").json_value()
+    for k in (4, 5, 6):
+        enter(classmate, "Clusters (k)", k)
+    assert len(page.context.request.get(address).text().splitlines()) == 151
+
+
+def test_large_downloads_that_differ_in_one_row_are_not_taken_for_each_other(visit):
+    rows = pd.DataFrame(np.random.default_rng(0).random((50_000, 2)), columns=["x", "y"]).assign(note="none")
+    pages = {}
+    for owner in ("mine", "your"):
+        rows.loc[12_000, "note"] = owner
+        page = pages[owner] = visit("/data")
+        upload(page, "rows.csv", rows.to_csv(index=False))
+        expect(page.get_by_role("heading", name="rows.csv")).to_be_visible()
+        open_page(page, "Results")
+        page.get_by_role("tab", name="Download").click()
+        settle(page)
+    for owner, page in pages.items():
+        assert download(page, "Rows as CSV").count(owner.encode()) == 1
 
 
 def test_long_work_shows_progress_and_gives_way_to_another_page(visit):
