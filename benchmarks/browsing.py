@@ -19,7 +19,10 @@ STOPWATCH = """() => {
   for (const type of ["keydown", "pointerup"]) addEventListener(type, () => (watch.began ||= performance.now()), true);
   window.observer?.disconnect();
   window.observer = new MutationObserver((changes) => {
-    const targets = [...new Set(changes.map(({ target }) => target.closest?.("[data-testid=stElementContainer]")))];
+    const holder = "[data-testid=stElementContainer]";
+    const within = (node) => (node.matches?.(holder) ? node : node.querySelector?.(holder));
+    const touched = ({ target, addedNodes }) => target.closest?.(holder) ?? [...addedNodes].map(within);
+    const targets = [...new Set(changes.flatMap(touched))];
     requestAnimationFrame(() => {
       if (targets.some((element) => element?.getBoundingClientRect().top < innerHeight - 20))
         setTimeout(() => (watch.ended = performance.now()));
