@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.checks import NO_WEIGHTS
+from kmeans.core.checks import NO_WEIGHTS, distinct_rows
 from kmeans.core.compiled import chunk_rows, kernel, threaded
 from kmeans.core.distances import squared_distance, weight_of
 from kmeans.core.lloyd import begin, update
@@ -49,6 +49,8 @@ def group_means(
 def _random_rows(X: np.ndarray, n_clusters: int, rng: np.random.Generator) -> np.ndarray:
     """Rows of different values: two centres on one spot would leave a cluster empty."""
     rows = rng.choice(len(X), n_clusters, replace=False)
+    if len(distinct_rows(X[rows], n_clusters)) == n_clusters:
+        return rows
     for pick in range(1, n_clusters):
         if (X[rows[:pick]] == X[rows[pick]]).all(axis=1).any():
             unused = np.flatnonzero(squared_to_nearest(X, rows[:pick]))
@@ -58,10 +60,14 @@ def _random_rows(X: np.ndarray, n_clusters: int, rng: np.random.Generator) -> np
 
 def _farthest_rows(X: np.ndarray, n_clusters: int, rng: np.random.Generator) -> np.ndarray:
     """T. Gonzalez, "Clustering to minimize the maximum intercluster distance", 1985."""
-    rows, nearest = [rng.integers(len(X))], np.full(len(X), np.inf)
+    rows, nearest, everywhere = (
+        [int(rng.integers(len(X)))],
+        np.full(len(X), np.inf),
+        np.ones(len(X), np.uint32),
+    )
     while len(rows) < n_clusters:
-        np.minimum(nearest, squared_to_nearest(X, np.array(rows[-1:])), out=nearest)
-        rows.append(nearest.argmax())
+        _adopt(X, rows[-1], 1, everywhere, nearest)
+        rows.append(int(nearest.argmax()))
     return np.array(rows)
 
 

@@ -48,7 +48,7 @@ class Workspace:
             if self.source == "blobs":
                 blobs = Blobs(*map(settings.get, ["points", "groups", "spread", "data_seed"]))
             origin = (self.source, blobs)
-            whole = SHARED.get(origin, lambda: example.load(blobs))
+            whole = _recall(SHARED, origin, lambda _: example.load(blobs), "Loading the data…")
             self.all_features = whole.features
             self.dataset = replace(whole, features=_chosen_columns(whole, example.n_features))
             self.k = settings.get("k", blobs.groups if self.source == "blobs" else example.k)
