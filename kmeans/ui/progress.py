@@ -23,7 +23,8 @@ def reserve_corner() -> None:
 @contextmanager
 def working(text: str) -> Iterator[Tick]:
     """Quick work sends the browser nothing, whereas each `st.spinner` makes it redraw."""
-    if outer := _run.tick:  # part of a larger piece of work, which already shows
+    # Part of a larger piece of work, which already shows, or of a callback, which comes before the corner.
+    if outer := getattr(_run, "tick", lambda: None):
         yield lambda fraction=None: outer()
         return
     corner, shown, updated = _run.corner, Event(), monotonic()

@@ -25,6 +25,14 @@ def count_tables(request):
 server.SWEEP_SECONDS = 0.5
 app = st.App(main, routes=[*server.routes(), Route("/tables", count_tables)], lifespan=server.lifespan)
 """
+FORGETFUL_APP = """
+import streamlit as st
+from app import main
+from kmeans.ui import server, workspace
+
+workspace.SHARED.max_entries = 1
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+"""
 
 
 def test_a_student_opens_a_deep_link_on_a_fresh_server_by_its_name_and_under_a_prefix(visit, customers):
@@ -72,6 +80,14 @@ def test_a_closed_tabs_upload_and_downloads_are_freed(visit, customers, tmp_path
             assert time.monotonic() < deadline
             time.sleep(0.5)
         assert ask.get(exported).status == 404
+
+
+def test_a_centre_can_be_placed_after_classmates_pushed_the_run_out_of_the_cache(visit, tmp_path):
+    (tmp_path / "forgetful.py").write_text(FORGETFUL_APP)
+    with serve((*STREAMLIT, tmp_path / "forgetful.py"), env={"PYTHONPATH": str(ROOT)}) as (url, _):
+        page = visit(url)
+        page.locator(".km-cursor").press("Enter")
+        expect(page.get_by_role("combobox", name="Start")).to_have_value("Placed by you")
 
 
 def test_a_download_waits_for_a_slow_browser_while_classmates_work(visit):
