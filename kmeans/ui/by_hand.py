@@ -48,16 +48,14 @@ def do_homework() -> None:
 def _answer_sheet(number: int, problem: Problem) -> None:
     """Not a form, whose unsent answers would be lost on leaving the page."""
     state, clusters = st.session_state, range(1, len(problem.centers) + 1)
-
-    def key(round_: int, cluster: int, field: str) -> str:
-        return f"answer-{number}-{round_}-{cluster}-{field}"
+    answers = state.setdefault(f"answers-{number}", {})
 
     def typed(n_rounds: int) -> list[list[list[str]]]:
         return [
-            [[state.get(key(r + 1, c, f), "") for f in _FIELDS] for c in clusters] for r in range(n_rounds)
+            [[answers.get((r + 1, c, f), "") for f in _FIELDS] for c in clusters] for r in range(n_rounds)
         ]
 
-    def check() -> None:
+    if state.get("check"):
         n_rounds = 1
         while homework.mark(problem, typed(n_rounds)).outcome == "go on":  # a right round opens the next
             n_rounds += 1
@@ -70,14 +68,16 @@ def _answer_sheet(number: int, problem: Problem) -> None:
             for cluster in clusters:
                 line = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
                 for field, example in _FIELDS.items():
+                    cell = round_, cluster, field
+                    answer, keep = answers.get(cell, ""), partial(answers.__setitem__, cell)
                     line.text_input(
                         field.format(cluster),
+                        answer,
                         max_chars=40,
-                        key=key(round_, cluster, field),
+                        key=controls.mirror(f"answer-{cell}", answer, keep),
                         placeholder=f"such as {example}" if cluster == round_ == 1 else None,
-                        persist_state="session",
                     )
-    st.button("Check", on_click=check, type="primary")
+    st.button("Check", key="check", type="primary")
     if checked == typed(last):
         mark = homework.mark(problem, checked)
         say(mark.message, tone={"right": "good", "wrong": "error"}.get(mark.outcome, "info"))

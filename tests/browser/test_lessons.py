@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from kmeans.exercises.homework import homework
 from kmeans.exercises.working import work
-from tests.driving import ROOT, choose, download, open_page, settle
+from tests.driving import ROOT, choose, download, enter, open_page, settle
 
 LESSON_LINKS = re.findall(
     r"\]\(http://127.0.0.1:8501(/[^)]*)\)", (ROOT / "docs/classroom.md").read_text("utf-8")
@@ -175,6 +175,11 @@ def test_a_student_is_told_the_wrong_step_and_then_finishes(visit):
     open_page(page, "Learn")
     page.go_back()
     expect(page.get_by_label("Cluster 2: points")).to_have_value("A, B")
+    page.get_by_label("Centre 1: x").fill("7/2")
+    for number, points, x in ((2, "", ""), (1, "A, B", "7/2")):  # each sheet keeps its own answers
+        enter(page, "Homework number, from your sheet", number)
+        expect(page.get_by_label("Cluster 2: points")).to_have_value(points)
+        expect(page.get_by_label("Centre 1: x")).to_have_value(x)
     answer(steps[1], error=1)
     expect(page.get_by_role("alert")).to_contain_text("Round 1, update")
     for step in [*steps[1::2], steps[-1]]:
