@@ -60,11 +60,8 @@ def _random_rows(X: np.ndarray, n_clusters: int, rng: np.random.Generator) -> np
 
 def _farthest_rows(X: np.ndarray, n_clusters: int, rng: np.random.Generator) -> np.ndarray:
     """T. Gonzalez, "Clustering to minimize the maximum intercluster distance", 1985."""
-    rows, nearest, everywhere = (
-        [int(rng.integers(len(X)))],
-        np.full(len(X), np.inf),
-        np.ones(len(X), np.uint32),
-    )
+    rows = [int(rng.integers(len(X)))]
+    nearest, everywhere = np.full(len(X), np.inf), np.ones(len(X), np.uint32)
     while len(rows) < n_clusters:
         _adopt(X, rows[-1], 1, everywhere, nearest)
         rows.append(int(nearest.argmax()))
