@@ -79,6 +79,11 @@ def open_page(page, title):
     settle(page)
 
 
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
 def upload(page, name, content, uploader=0):
     file = {
         "name": name,

@@ -1,10 +1,11 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.driving import choose, download, enter, open_page, settle, upload
+from tests.driving import choose, download, enter, open_page, open_tab, settle, upload
 
 MARKUP = "![x](http://127.0.0.1:1/x.png) <img src=x> <b>%{x}</b> $a$"
 
@@ -15,11 +16,6 @@ def with_file(visit, text, name="customers.csv"):
     expect(page.get_by_role("heading", name=name)).to_be_visible()
     settle(page)
     return page
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
 
 
 def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, customers):
@@ -169,3 +165,15 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
     enter(page, "Clusters (k)", 2)
     expect(page.get_by_role("heading", name="book.xlsx: 35 rows")).to_be_visible()
     assert page.url.endswith("/data?data=upload&k=2")
+
+
+def test_large_downloads_that_differ_in_one_row_are_not_taken_for_each_other(visit):
+    rows = pd.DataFrame(np.random.default_rng(0).random((50_000, 2)), columns=["x", "y"]).assign(note="none")
+    pages = {}
+    for owner in ("mine", "your"):
+        rows.loc[12_000, "note"] = owner
+        page = pages[owner] = with_file(visit, rows.to_csv(index=False))
+        open_page(page, "Results")
+        open_tab(page, "Download")
+    for owner, page in pages.items():
+        assert download(page, "Rows as CSV").count(owner.encode()) == 1

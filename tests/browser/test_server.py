@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, serve, settle, upload
+from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, serve, upload
 
 WATCHFUL_APP = """
 import gc
@@ -98,21 +98,6 @@ def test_a_download_waits_for_a_slow_browser_while_classmates_work(visit):
     for k in (4, 5, 6):
         enter(classmate, "Clusters (k)", k)
     assert len(page.context.request.get(address).text().splitlines()) == 151
-
-
-def test_large_downloads_that_differ_in_one_row_are_not_taken_for_each_other(visit):
-    rows = pd.DataFrame(np.random.default_rng(0).random((50_000, 2)), columns=["x", "y"]).assign(note="none")
-    pages = {}
-    for owner in ("mine", "your"):
-        rows.loc[12_000, "note"] = owner
-        page = pages[owner] = visit("/data")
-        upload(page, "rows.csv", rows.to_csv(index=False))
-        expect(page.get_by_role("heading", name="rows.csv")).to_be_visible()
-        open_page(page, "Results")
-        page.get_by_role("tab", name="Download").click()
-        settle(page)
-    for owner, page in pages.items():
-        assert download(page, "Rows as CSV").count(owner.encode()) == 1
 
 
 def test_long_work_shows_progress_and_gives_way_to_another_page(visit):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import choose, download, enter, open_page, settle
+from tests.driving import choose, download, enter, open_page, open_tab, settle
 
 EIGHT_POINTS = "x,y\n2,10\n2,5\n8,4\n5,8\n7,5\n6,4\n1,2\n4,9\n"
 
@@ -215,8 +215,7 @@ def test_k_is_kept_across_pages_and_through_back_and_forward(visit):
     page.get_by_label("Clusters (k)").fill("5")
     open_page(page, "Results")
     expect(page.get_by_label("Name of cluster")).to_have_count(5)
-    page.get_by_role("tab", name="Rows").click()
-    settle(page)
+    open_tab(page, "Rows")
     open_page(page, "Compare")
     for move in (page.go_back, page.go_back, page.go_forward, page.go_forward):
         move()
