@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from kmeans.core.checks import NO_WEIGHTS, as_centers, as_count, as_points, as_tolerance, distinct_rows
 from kmeans.core.distances import distances
 from kmeans.core.fitting import fit, nearest_centers, row_errors
+from kmeans.errors import InputError
 
 _NEVER_DRAWN = np.random.default_rng(0)  # seeding a generator takes as long as plain Lloyd on Iris
 
@@ -68,7 +69,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         n_init, tol = 1 if self.n_init == "auto" else as_count(self.n_init, "n_init"), as_tolerance(self.tol)
         points = self._read(X, reset=True)
         if len(points) < n_clusters:
-            raise ValueError(f"n_samples={len(points)} should be >= n_clusters={n_clusters}.")
+            raise InputError(f"n_samples={len(points)} should be >= n_clusters={n_clusters}.")
         weights = _read_weights(sample_weight, len(points))
         counted = points
         if len(weights) and not weights.all():
@@ -123,7 +124,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
                 if hasattr(dtype, "kind")
             }
             if kinds & {"m", "M"}:
-                raise ValueError("X holds dates or durations. Turn them into numbers first.")
+                raise InputError("X holds dates or durations. Turn them into numbers first.")
             X = np.ma.filled(X.astype(float), np.nan) if isinstance(X, np.ma.MaskedArray) else X
             floats = [np.float64, np.float32]
             X = validate_data(self, X, reset=reset, accept_sparse=True, dtype=floats, ensure_all_finite=False)
@@ -157,13 +158,13 @@ def _read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
         sample_weight, ensure_2d=False, dtype=np.float64, order="C", copy=True, input_name="sample_weight"
     )
     if weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
+        raise InputError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
     if weights.min() < 0:
-        raise ValueError(f"sample_weight must not be negative, but holds {weights.min():g}.")
+        raise InputError(f"sample_weight must not be negative, but holds {weights.min():g}.")
     if not (weights.max() == 0 or 1e-15 < weights.max() < 1e15):
-        raise ValueError(
+        raise InputError(
             f"sample_weight reaches {weights.max():g}. Scale it so that the largest is nearer 1."
         )
     if not weights.any():
-        raise ValueError("Every sample weight is zero: at least one row must count.")
+        raise InputError("Every sample weight is zero: at least one row must count.")
     return weights

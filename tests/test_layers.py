@@ -10,8 +10,10 @@ LAYERS = [
     {"lessons"},
     {"charts"},
     {"results", "selection", "exercises"},
+    {"methods"},
     {"data"},
-    {"core", "wording"},
+    {"core"},
+    {"errors", "progress", "threads", "wording"},
 ]
 
 
@@ -51,3 +53,10 @@ def test_the_library_loads_neither_streamlit_nor_scikit_learn():
     program = "from kmeans import trace, choose_k, read_table; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert {"numba"} == {"numba", "streamlit", "sklearn"} & set(loaded)
+
+
+def test_reading_and_scaling_need_no_numba():
+    program = "import kmeans.data.preparing, sys; print(*sys.modules)"
+    assert (
+        "numba" not in subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    )

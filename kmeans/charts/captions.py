@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from kmeans.core.fitting import reaches
 from kmeans.core.tracing import Run, Step, Stop
 from kmeans.wording import apart, counted, listed, number
 
@@ -12,7 +13,7 @@ def captions(run: Run, tol: float = 0.0, best: float | None = None) -> list[str]
     texts = [f"Start: {counted(len(steps[0].centers), 'centre')}, and no point assigned yet."]
     texts += [_caption(before, step) for before, step in pairwise(steps)]
     texts[-1] += f"\n{_ending(run, tol)}"
-    if best is not None and best < steps[-1].inertia * (1 - 1e-9):
+    if best is not None and not reaches(steps[-1].inertia, best):
         texts[-1] += " This start: {}; best found: {}.".format(*apart(steps[-1].inertia, best))
     return texts
 

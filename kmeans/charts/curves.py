@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, color, figure, titled
+from kmeans.core.fitting import reaches
 
 SCORES = {
     "silhouette": "<b>Silhouette</b> · higher is better separated",
@@ -149,7 +150,7 @@ def starts_strip(inertias: dict[str, np.ndarray], titles: dict[str, str], best: 
                 "hovertemplate": "seed %{customdata[1]}: %{x:,.6~r}<extra></extra>",
             }
         )
-        ticks.append(f"<b>{titles[start]}</b><br>{np.sum(values <= best * (1 + 1e-6))} reach the best")
+        ticks.append(f"<b>{titles[start]}</b><br>{np.sum(reaches(values, best))} reach the best")
     label = {"x": best, "y": 1, "yref": "paper", "text": "best found", "showarrow": False}
     worst = max(values.max() for values in inertias.values())
     room = max(0.06 * (worst - best), 0.005 * best) or 1

@@ -25,6 +25,7 @@ from kmeans.core.lanes import (
 BATCH = 512  # rows sifted at a time
 ROUNDING = 2.0**-23  # twice the relative error of a float32
 FAR = 1e38
+MASS, COUNT = -2, -1  # the last two columns of the sums, see `add_row`
 
 
 @shared

@@ -6,9 +6,11 @@ import numpy as np
 from numba import uintp
 from numpy.typing import ArrayLike
 
-from kmeans.core.compiled import N_THREADS, chunk_rows, kernel, threaded
+from kmeans.core import LARGEST
+from kmeans.core.compiled import chunk_rows, kernel, threaded
+from kmeans.errors import InputError
+from kmeans.threads import N_THREADS
 
-LARGEST = 1e140  # squares, summed over any table that fits in memory, stay inside float64
 NO_WEIGHTS = np.empty(0)
 
 
@@ -17,16 +19,16 @@ def as_points(values: ArrayLike, name: str = "The data") -> np.ndarray:
     try:
         X = np.asarray(values)
         if X.dtype.kind in "cmM":
-            raise ValueError(f"it holds {X.dtype}")
+            raise InputError(f"it holds {X.dtype}")
         if isinstance(values, np.ma.MaskedArray):
             X = np.ma.filled(values.astype(float), np.nan)
         X = np.asarray(X, dtype=np.float32 if X.dtype == np.float32 else np.float64, order="C")
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a table of real numbers: {error}.") from None
+        raise InputError(f"{name} must be a table of real numbers: {error}.") from None
     if X.ndim not in (1, 2):
-        raise ValueError(f"{name} must have rows and columns, but its shape is {X.shape}.")
+        raise InputError(f"{name} must have rows and columns, but its shape is {X.shape}.")
     if X.size == 0:
-        raise ValueError(f"{name} has no {'columns' if len(X) else 'rows'}: its shape is {X.shape}.")
+        raise InputError(f"{name} has no {'columns' if len(X) else 'rows'}: its shape is {X.shape}.")
     X = X.reshape(len(X), -1)
     X.flags.writeable = False  # on our own view; one array type also means one compilation
     sizes = np.zeros(N_THREADS)
@@ -41,13 +43,13 @@ def _refuse_extremes(X: np.ndarray, name: str) -> None:
     value, where = float(X[row, column]), f"at row {row}, column {column} (counting from 0)"
     if not np.isfinite(value):
         word = "NaN" if np.isnan(value) else f"infinity ({value})"
-        raise ValueError(f"{name} contains {word} {where}. k-means needs a finite number in every cell.")
+        raise InputError(f"{name} contains {word} {where}. k-means needs a finite number in every cell.")
     if abs(value) > LARGEST:
-        raise ValueError(
+        raise InputError(
             f"{name} contains {value:g} {where}, too large to square. Keep values under {LARGEST:g}."
         )
     if 0 < abs(value) < 1 / LARGEST:
-        raise ValueError(f"{name} reaches only {value:g}, too small to square. Use a smaller unit.")
+        raise InputError(f"{name} reaches only {value:g}, too small to square. Use a smaller unit.")
 
 
 @threaded
@@ -67,7 +69,7 @@ def _add_sizes(thread: int, n_threads: int, cells: np.ndarray, sizes: np.ndarray
 def as_centers(values: ArrayLike, n_clusters: int, n_features: int) -> np.ndarray:
     centers = np.array(as_points(values, "The start"), dtype=np.float64)
     if centers.shape != (n_clusters, n_features):
-        raise ValueError(
+        raise InputError(
             f"The start has shape {centers.shape}, but k = {n_clusters} centres "
             f"in {n_features} columns need {(n_clusters, n_features)}."
         )
@@ -76,13 +78,13 @@ def as_centers(values: ArrayLike, n_clusters: int, n_features: int) -> np.ndarra
 
 def as_count(value: object, name: str, lowest: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < lowest:
-        raise ValueError(f"{name} must be a whole number, {lowest} or more, not {value!r}.")
+        raise InputError(f"{name} must be a whole number, {lowest} or more, not {value!r}.")
     return int(value)
 
 
 def as_tolerance(value: object) -> float:
     if not isinstance(value, (float, int, Real)) or not 0 <= float(value) < np.inf:
-        raise ValueError(f"tol must be a number, 0 or more, not {value!r}.")
+        raise InputError(f"tol must be a number, 0 or more, not {value!r}.")
     return float(value)
 
 
@@ -96,7 +98,7 @@ def require_distinct(X: np.ndarray, n_clusters: int) -> None:
     count = len(distinct_rows(X, n_clusters))
     if count < n_clusters:
         rows = "1 distinct row" if count == 1 else f"{count} distinct rows"
-        raise ValueError(f"k = {n_clusters} is too many: the data has only {rows}.")
+        raise InputError(f"k = {n_clusters} is too many: the data has only {rows}.")
 
 
 @kernel

@@ -6,9 +6,7 @@ A pass cuts the rows into chunks by the data's shape alone, so both ways give th
 number of threads. numba's own `parallel=True` is not safe when two browser tabs fit at once.
 """
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +14,8 @@ from typing import Any
 import numba
 from numba.extending import overload, register_jitable
 
-N_THREADS: int = numba.config.NUMBA_NUM_THREADS
+from kmeans.threads import N_THREADS, in_parallel
+
 WORTH_A_THREAD = 100_000  # cells of data; below this, waking a thread costs more than it saves
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -26,26 +25,6 @@ kernel: Decorator = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt
 inlined: Decorator = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
 shared: Decorator = register_jitable(error_model="numpy")
 whole: Decorator = numba.njit(cache=True, nogil=True, error_model="numpy")
-
-
-def _start_pool() -> None:
-    global _pool
-    _pool = ThreadPoolExecutor(N_THREADS, thread_name_prefix="kmeans")
-
-
-_pool: ThreadPoolExecutor
-_start_pool()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_start_pool)
-
-
-def in_parallel(task: Callable[..., Any], calls: list[tuple]) -> list[Any]:
-    """Run `task(*call)` for each call. The caller takes back what no thread has begun, so this can nest."""
-    futures = [_pool.submit(task, *call) for call in calls[1:]]
-    results = [task(*call) for call in calls[:1]]
-    for call, future in zip(calls[1:], futures, strict=True):
-        results.append(task(*call) if future.cancel() else future.result())
-    return results
 
 
 def threaded(function: Callable[..., None]) -> Callable[..., None]:

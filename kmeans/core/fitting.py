@@ -1,22 +1,21 @@
 """A whole fit: start, search and settle. Arrays here have been through `checks.as_points`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from kmeans.core.assignment import assign_rows
+from kmeans.core.assignment import MASS, assign_rows
 from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows
 from kmeans.core.compiled import count_chunks, shared, whole
 from kmeans.core.distances import measure_errors
 from kmeans.core.lloyd import CONVERGED, Observer, assign, begin, lloyd, measure
 from kmeans.core.search import search
 from kmeans.core.starts import choose_start
+from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
-
-Progress = Callable[[], None] | None  # called now and then during a long fit; may raise to stop it
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,7 @@ def fit(
     effort: float = 1.0,
     max_iter: int = 300,
     tol: float = 0.0,
-    progress: Progress = None,
+    progress: Progress | None = None,
     refill: bool = True,
 ) -> Fit:
     """The best clustering that we can find. `effort` scales the search, and 0 means plain Lloyd.
@@ -53,7 +52,9 @@ def fit(
     n_sample = max(20_000, 200 * n_clusters)
     if searching and len(X) > 1.5 * n_sample:
         sample, sample_weights = _coreset(X, weights, n_clusters, n_sample, rng)
-        init = fit(sample, n_clusters, rng, init, sample_weights, effort, 1, 0.0, progress).centers
+        init = fit(
+            sample, n_clusters, rng, init, sample_weights, effort, max_iter=1, progress=progress
+        ).centers
         searching = False
     start = choose_start(X, n_clusters, init, rng, weights, greedy=True) if isinstance(init, str) else init
 
@@ -64,6 +65,16 @@ def fit(
         return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
     observe = (lambda kind: progress()) if progress else None
     return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe))
+
+
+def best_fit(X: np.ndarray, n_clusters: int, seed: int = 0, progress: Progress | None = None) -> Fit:
+    """What every page means by the best fit: that of `KMeans(n_clusters, random_state=seed)`."""
+    return fit(X, n_clusters, np.random.default_rng(seed), progress=progress)
+
+
+def reaches(inertia: Any, best: float) -> Any:
+    """Whether a run, or each of an array of them, ended as low as the best fit, but for rounding."""
+    return inertia <= best * (1 + 1e-9)
 
 
 def _work(X: np.ndarray, n_clusters: int) -> int:
@@ -91,7 +102,8 @@ def _solve(
     state = begin(X, weights, start)
     if patience:
         search(state, patience, draws, observe)
-    n_updates, reason = lloyd(state, max_iter, tol, X.size <= SUM_EVERY_ROUND, refill, observe)
+    always_exact = X.size <= SUM_EVERY_ROUND
+    n_updates, reason = lloyd(state, max_iter, tol, always_exact, refill, observe)
     # The round in which nothing switches counts too, as it does in scikit-learn.
     n_iter = min(max_iter, n_updates + (reason == CONVERGED))
     return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter
@@ -120,10 +132,10 @@ def _coreset(
     """
     glimpse = as_points(X[rng.integers(len(X), size=size // 4)])
     state = begin(X, weights, choose_start(glimpse, n_clusters, "k-means++", rng, greedy=True))
-    assign(state, False, False)
+    assign(state, with_fall=False, refill=False)
     chances = state.margins  # no longer needed as margins
     chances *= 0.3 * size / (measure(state, chances) or 1.0)
-    masses = np.maximum(state.sums[:, -2], 1e-300)
+    masses = np.maximum(state.sums[:, MASS], 1e-300)
     shares = (size * (0.5 / masses.sum() + 0.2 / (n_clusters * masses)))[state.labels]
     chances += shares * weights if len(weights) else shares
     rows = np.flatnonzero(rng.random(out=shares) < chances)
@@ -133,7 +145,8 @@ def _coreset(
 def nearest_centers(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
     labels, n_chunks = np.empty(len(X), np.int32), count_chunks(len(X), 1)
     nothing, no_changes = np.empty(0), np.empty((n_chunks, 0, 0))
-    assign_rows(X, NO_WEIGHTS, centers, labels, nothing, nothing, no_changes, np.empty((n_chunks, 2)), False)
+    tallies = np.empty((n_chunks, 2))
+    assign_rows(X, NO_WEIGHTS, centers, labels, nothing, nothing, no_changes, tallies, with_fall=False)
     return labels
 
 

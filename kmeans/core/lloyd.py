@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans.core.assignment import assign_rows
+from kmeans.core.assignment import COUNT, assign_rows
 from kmeans.core.compiled import count_chunks, shared
 from kmeans.core.distances import measure_errors
 from kmeans.core.means import collect, move_centers, sum_rows, take_means
@@ -57,31 +57,49 @@ def lloyd(
     Means come from running sums, which are cheap but drift, so the last ones are summed afresh;
     with `always_exact`, all are. With `refill`, an empty cluster's centre moves to the worst-served row.
     """
-    assign(state, False, refill)
-    if observe is not None:
-        observe("assign")
+    assign(state, with_fall=False, refill=refill)
+    _tell(observe, "assign")
     fall, inertia = np.inf, np.inf
     for n_updates in range(1, max_iter + 1):
-        fall += update(state, always_exact)
-        # Inertia only falls, so an old value is enough to show that the loop must go on.
-        if tol > 0 and fall < tol * (inertia + fall):
-            inertia = measure(state, np.empty(0))
-        settled = tol > 0 and fall < tol * (inertia + fall)
+        fall += update(state, exact=always_exact)
+        settled, inertia = _has_settled(state, fall, inertia, tol)
         last = settled or n_updates == max_iter
         if last and not always_exact:
-            update(state, True)
-        if observe is not None:
-            observe("update")
+            update(state, exact=True)
+        _tell(observe, "update")
 
-        switched, fall = assign(state, tol > 0, refill)
-        if switched == 0 and not (always_exact or last):
-            update(state, True)
-            switched, fall = assign(state, tol > 0, refill)
-        if observe is not None:
-            observe("assign")
+        switched, fall = _assign_and_confirm(state, tol > 0, refill, means_are_exact=always_exact or last)
+        _tell(observe, "assign")
         if switched == 0 or last:
             return n_updates, CONVERGED if switched == 0 else THRESHOLD if settled else LIMIT
     return 0, LIMIT
+
+
+@shared
+def _tell(observe: Observer, kind: str) -> None:
+    if observe is not None:
+        observe(kind)
+
+
+@shared
+def _has_settled(state: State, fall: float, inertia: float, tol: float) -> tuple[bool, float]:
+    """Whether the round's fall is under the threshold, and the inertia as last measured."""
+    # Inertia only falls, so an old value is enough to show that the loop must go on.
+    if tol > 0 and fall < tol * (inertia + fall):
+        inertia = measure(state, np.empty(0))
+    return tol > 0 and fall < tol * (inertia + fall), inertia
+
+
+@shared
+def _assign_and_confirm(
+    state: State, with_fall: bool, refill: bool, means_are_exact: bool
+) -> tuple[int, float]:
+    """An assign step in which nothing switches ends the run, so it counts only against exact means."""
+    switched, fall = assign(state, with_fall, refill)
+    if switched == 0 and not means_are_exact:
+        update(state, exact=True)
+        switched, fall = assign(state, with_fall, refill)
+    return switched, fall
 
 
 @shared
@@ -145,7 +163,7 @@ def _refill(state: State) -> bool:
         return False
     targets = state.centers.copy()
     for cluster in range(len(targets)):
-        if state.sums[cluster, -1] == 0:
+        if state.sums[cluster, COUNT] == 0:
             row = errors.argmax()
             place(targets, cluster, state.X, row)
             errors[row] = 0

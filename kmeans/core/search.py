@@ -60,14 +60,14 @@ def search(state: State, patience: int, draws: np.ndarray, observe: Observer) ->
 def _settle(state: State, lowest: float, errors: np.ndarray, observe: Observer) -> float:
     small = len(state.X) <= SMALL
     tol = 0.0 if small else TRIAL_TOL / len(state.centers)
-    lloyd(state, TRIAL_ROUNDS, tol, False, True, observe)
+    lloyd(state, TRIAL_ROUNDS, tol, always_exact=False, refill=True, observe=observe)
     inertia = measure(state, errors)
     # Single moves gain a few percent at most, and have been tried on the best so far.
     if small and inertia < 1.05 * lowest and inertia != lowest:
         targets, moved = move_single_rows(state.X, state.weights, state.centers, state.labels, state.sums)
         if moved:
             move_centers(state.centers, targets, state.drift)
-            lloyd(state, TRIAL_ROUNDS, tol, False, True, observe)
+            lloyd(state, TRIAL_ROUNDS, tol, always_exact=False, refill=True, observe=observe)
             inertia = measure(state, errors)
     return inertia
 

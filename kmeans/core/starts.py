@@ -7,6 +7,7 @@ from kmeans.core.checks import NO_WEIGHTS, distinct_rows
 from kmeans.core.compiled import chunk_rows, kernel, threaded
 from kmeans.core.distances import squared_distance, weight_of
 from kmeans.core.lloyd import begin, update
+from kmeans.errors import InputError
 
 STARTS = ("k-means++", "random", "partition", "farthest")
 BLOCK = 256  # rows whose error k-means++ totals, so that a draw need not walk over every row
@@ -33,7 +34,7 @@ def choose_start(
         labels[rng.choice(len(X), n_clusters, replace=False)] = range(n_clusters)  # none is left empty
         return group_means(X, labels, n_clusters, weights)
     else:
-        raise ValueError(f"init must be one of {', '.join(STARTS)} or an array of centres, not {method!r}.")
+        raise InputError(f"init must be one of {', '.join(STARTS)} or an array of centres, not {method!r}.")
     return X[rows].astype(np.float64)
 
 
@@ -42,7 +43,7 @@ def group_means(
 ) -> np.ndarray:
     state = begin(X, weights, np.zeros((n_groups, X.shape[1])))
     state.labels[:] = labels
-    update(state, True)
+    update(state, exact=True)
     return state.centers
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import add_row
+from kmeans.core.assignment import COUNT, MASS, add_row
 from kmeans.core.compiled import kernel, whole
 from kmeans.core.distances import squared_distance, weight_of
 from kmeans.core.means import take_means
@@ -52,7 +52,7 @@ def _sum_halves(
 @kernel
 def merge_cost(centers: np.ndarray, sums: np.ndarray, a: int, b: int) -> float:
     """The inertia added by joining two clusters (J. Ward, 1963)."""
-    mass_a, mass_b = sums[a, -2], sums[b, -2]
+    mass_a, mass_b = sums[a, MASS], sums[b, MASS]
     if mass_a <= 0 or mass_b <= 0:
         return 0.0
     return mass_a * (mass_b / (mass_a + mass_b)) * squared_distance(centers, a, centers, b)
@@ -80,7 +80,7 @@ def plan_swaps(
         if promise == -np.inf:
             return plans[:plan].copy()
         kept = partners[freed]
-        share = sums[freed, -2] / (sums[freed, -2] + sums[kept, -2])
+        share = sums[freed, MASS] / (sums[freed, MASS] + sums[kept, MASS])
         for column in range(n_features):
             for cluster in range(n_clusters):
                 plans[plan, cluster, column] = centers[cluster, column]
@@ -110,11 +110,11 @@ def move_single_rows(
     while quiet < len(X) and n_moves < len(X):
         home, weight = labels[row], weight_of(weights, row)
         quiet += 1
-        if sums[home, -1] > 1 and sums[home, -2] > weight:
-            saving = squared_distance(X, row, centers, home) * sums[home, -2] / (sums[home, -2] - weight)
+        if sums[home, COUNT] > 1 and sums[home, MASS] > weight:
+            saving = squared_distance(X, row, centers, home) * sums[home, MASS] / (sums[home, MASS] - weight)
             target, lowest = home, saving * (1 - 1e-9)
             for cluster in range(len(centers)):
-                mass = sums[uintp(cluster), -2]
+                mass = sums[uintp(cluster), MASS]
                 cost = squared_distance(X, row, centers, cluster) * mass
                 if cost < lowest * (mass + weight) and cluster != home:
                     target, lowest = cluster, cost / (mass + weight)

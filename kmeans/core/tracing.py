@@ -1,15 +1,16 @@
 """One run of Lloyd's loop, recorded half-step by half-step."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kmeans.core.assignment import COUNT
 from kmeans.core.checks import NO_WEIGHTS, as_centers, as_count, as_points, as_tolerance, require_distinct
 from kmeans.core.lloyd import begin, lloyd, measure
 from kmeans.core.starts import choose_start
+from kmeans.progress import Progress
 
 
 class Stop(StrEnum):
@@ -73,7 +74,7 @@ def trace(
     seed: int | None = 0,
     max_iter: int = 300,
     tol: float = 0.0,
-    progress: Callable[[], None] | None = None,
+    progress: Progress | None = None,
 ) -> Run:
     """Run k-means once and record every half-step.
 
@@ -101,7 +102,7 @@ def trace(
             rows = slice(None) if switched > len(X) // 5 else changed  # whichever takes less room
             before[rows] = state.labels[rows]
             history.switches.append((rows, before[rows].astype(np.min_scalar_type(k))))
-        empty = tuple(np.flatnonzero(state.sums[:, -1] == 0).tolist())
+        empty = tuple(np.flatnonzero(state.sums[:, COUNT] == 0).tolist())
         inertia = float(measure(state, np.empty(0)))
         steps.append(
             Step(kind, len(history.switches), state.centers.copy(), inertia, switched, empty, history)
@@ -109,5 +110,5 @@ def trace(
         if progress:
             progress()
 
-    _, reason = lloyd(state, max_iter, tol, True, False, record)
+    _, reason = lloyd(state, max_iter, tol, always_exact=True, refill=False, observe=record)
     return Run(tuple(steps), list(Stop)[reason], history)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kmeans.core.checks import LARGEST, as_points
-from kmeans.core.compiled import in_parallel
+from kmeans.core import LARGEST
 from kmeans.data.dataset import as_classes
+from kmeans.errors import InputError
+from kmeans.threads import in_parallel
 from kmeans.wording import quoted
 
 SCALINGS = {"none": "None", "standard": "Standardise", "robust": "Robust", "log": "Log, then standardise"}
@@ -88,7 +89,7 @@ def learn_recipe(
     fill_gaps: bool = True,
 ) -> Recipe:
     if not features:
-        raise ValueError("No column is chosen for clustering.")
+        raise InputError("No column is chosen for clustering.")
     numeric = [name for name in features if name not in categories and frame[name].dtype.kind in "iuf"]
     measures = in_parallel(_learn_measure, [(frame[name], scaling) for name in numeric])
     # A category weighs as much as one average column of numbers, however many levels it has.
@@ -103,11 +104,11 @@ def _learn_measure(column: pd.Series, scaling: str) -> Measure:
     name, values = str(column.name), column.to_numpy(dtype=float)
     values = values[np.isfinite(values)]
     if len(values) == 0:
-        raise ValueError(f"The column “{name}” has no numbers, so it cannot be clustered.")
+        raise InputError(f"The column “{name}” has no numbers, so it cannot be clustered.")
     values.sort()  # quicker than one selection for each quantile, and the sums no longer depend on row order
     size = max(-values[0], values[-1])
     if size > LARGEST or 0 < size < 1 / LARGEST:
-        raise ValueError(f"The column “{name}” reaches {size:g}, which cannot be squared. Use another unit.")
+        raise InputError(f"The column “{name}” reaches {size:g}, which cannot be squared. Use another unit.")
     median = _quantile(values, 0.5)
     if scaling == "none":
         return Measure(name, median)
@@ -130,7 +131,7 @@ def _quantile(ordered: np.ndarray, fraction: float) -> float:
 
 def _learn_category(column: pd.Series, variance: float) -> Category:
     if not 0 < (n_levels := column.nunique()) <= MAX_LEVELS:
-        raise ValueError(
+        raise InputError(
             f"The column “{column.name}” has {n_levels:,} different values. "
             f"To be clustered as categories it needs between 1 and {MAX_LEVELS}."
         )
@@ -141,14 +142,14 @@ def _learn_category(column: pd.Series, variance: float) -> Category:
 
 def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
     if lacking := [name for name in recipe.columns if name not in frame]:
-        raise ValueError(f"The file lacks {quoted(lacking, 10)}, which the clusters were made from.")
+        raise InputError(f"The file lacks {quoted(lacking, 10)}, which the clusters were made from.")
     numbers = {m.name: _numbers(frame[m.name]) for m in recipe.measures}
     classes = {c.name: as_classes(frame[c.name]) for c in recipe.categories}
     gaps = {name: np.flatnonzero(~np.isfinite(values)) for name, values in numbers.items()}
     gaps |= {name: np.flatnonzero(values.isna()) for name, values in classes.items()}
     rows = _rows_taking_part(len(frame), gaps, recipe)
     if len(rows) * len(recipe.axes) > MAX_CELLS:
-        raise ValueError(f"These columns make more than {MAX_CELLS:,} cells. Cluster on fewer categories.")
+        raise InputError(f"These columns make more than {MAX_CELLS:,} cells. Cluster on fewer categories.")
 
     X, unknown = np.zeros((len(rows), len(recipe.axes))), {}
 
@@ -158,7 +159,9 @@ def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
             values = numbers[measure.name][block if len(rows) == len(frame) else rows[block]]
             if len(gaps[measure.name]):
                 values = np.where(np.isfinite(values), values, measure.median)
-            X[block, index] = measure.scale(values)
+            X[block, index] = scaled = measure.scale(values)
+            if not max(-scaled.min(), scaled.max()) <= LARGEST:
+                raise InputError(f"The column “{measure.name}” holds a value that is too large to square.")
 
     block_size = 16_384
     in_parallel(fill_block, [(first,) for first in range(0, len(rows), block_size)])
@@ -169,12 +172,13 @@ def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
         X[np.flatnonzero(places >= 0), offset + places[places >= 0]] = category.weight
         unknown[category.name] = rows[places < 0]
         offset += len(category.levels)
-    return Prepared(recipe, as_points(X), rows, _not_empty(gaps), _not_empty(unknown))
+    X.flags.writeable = False
+    return Prepared(recipe, X, rows, _not_empty(gaps), _not_empty(unknown))
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
     if column.dtype.kind not in "iuf" and column.notna().any():
-        raise ValueError(f"The column “{column.name}” should hold numbers, but it holds text.")
+        raise InputError(f"The column “{column.name}” should hold numbers, but it holds text.")
     return (
         column.to_numpy(dtype=float, na_value=np.nan) if column.dtype.kind not in "iuf" else column.to_numpy()
     )
@@ -188,7 +192,7 @@ def _rows_taking_part(n_rows: int, gaps: dict[str, np.ndarray], recipe: Recipe) 
         n_gaps[gaps[name]] += 1
     rows = np.flatnonzero(n_gaps < (len(names) if recipe.fill_gaps else 1))
     if len(rows) == 0:
-        raise ValueError("Every row has a gap in the chosen columns. Fill the gaps, or choose other columns.")
+        raise InputError("Every row has a gap in the chosen columns. Fill the gaps, or choose other columns.")
     return rows
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 
+from kmeans.errors import InputError
 from kmeans.exercises.problems import Problem, parse_number, plain
 from kmeans.exercises.working import WorkedStep, html_table, work, written, written_point
 
@@ -60,7 +61,7 @@ def mark(problem: Problem, rounds: Sequence[Sequence[Answer]]) -> Mark:
             return Mark("unfinished", f"{'Right so far. ' if number > 1 else ''}Fill in round {number}.")
         try:
             fault = _fault(problem, step, answers, centers_needed=number < len(truth))
-        except ValueError as error:
+        except InputError as error:
             return Mark("wrong", f"Round {number}: {error}")
         if fault:
             return Mark(fault.outcome, f"Round {number}, {fault.message}")
@@ -79,9 +80,9 @@ def _fault(
     named = [name for group in groups for name in group]
     for name in dict.fromkeys([*named, *problem.names]):
         if name not in problem.names:
-            raise ValueError(f"there is no point {name}.")
+            raise InputError(f"there is no point {name}.")
         if named.count(name) != 1:
-            raise ValueError(f"{name} is in {'more than one' if name in named else 'no'} cluster.")
+            raise InputError(f"{name} is in {'more than one' if name in named else 'no'} cluster.")
     cluster_of = dict(zip(problem.names, step.labels, strict=True))
 
     def misplaced(order: tuple[int, ...]) -> list[str]:

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from kmeans.errors import InputError
+
 MAX_POINTS, MAX_CLUSTERS = 30, 8
 STARTS = {"points": "Named points", "coordinates": "Coordinates", "labels": "Labels"}
 
@@ -59,7 +61,7 @@ def parse_number(text: str) -> Fraction:
     word = plain(text)
     top, _, bottom = word.replace(",", ".").partition("/")
     if not _NUMBER.fullmatch(word) or int(bottom or 1) == 0:
-        raise ValueError(
+        raise InputError(
             f"“{text.strip()[:30]}” is not a number such as 3, 3.5 or 7/2 (nine digits at most)."
         )
     return Fraction(top) / int(bottom or 1)
@@ -82,7 +84,7 @@ def _bracketed(text: str) -> list[Entry]:
     pattern = r"([^\s,;()=:]*)[ \t=:]*\(([^()]*)\)"
     text = re.sub(r"(?s)^\((?=\s*\()(.*)\)$", r"\1", text)
     if stray := re.sub(pattern, "", text).strip(" ,;.\t\r\n"):
-        raise ValueError(f"“{stray[:30]}” is not a point such as A(2, 10).")
+        raise InputError(f"“{stray[:30]}” is not a point such as A(2, 10).")
     return [(name, _fields(inside)) for name, inside in re.findall(pattern, text)]
 
 
@@ -115,16 +117,16 @@ def parse_points(text: str, on_a_line: bool = False) -> tuple[list[str], list[Po
         has_header = bool(lines) and not any(_NUMBER.fullmatch(field) for field in lines[0])
         entries = [_entry(fields) for fields in lines[has_header:]]
     if not 0 < len(entries) <= MAX_POINTS:
-        raise ValueError(f"Give between 1 and {MAX_POINTS} points, not {len(entries)}.")
+        raise InputError(f"Give between 1 and {MAX_POINTS} points, not {len(entries)}.")
     names = [name[:12] or f"P{index}" for index, (name, _) in enumerate(entries, 1)]
     points = [tuple(map(parse_number, fields)) for _, fields in entries]
     for name, point in zip(names, points, strict=True):
         if len(point) > 2 or len(point) != len(points[0]):
-            raise ValueError(
+            raise InputError(
                 f"{name} has {len(point)} coordinates. Give every point one, or every point two."
             )
         if names.count(name) > 1:
-            raise ValueError(f"Two points are named {name}.")
+            raise InputError(f"Two points are named {name}.")
     return names, points
 
 
@@ -132,17 +134,17 @@ def parse_problem(points_text: str, start_kind: str, start_text: str) -> Problem
     names, points = parse_points(points_text)
     words, labels = re.findall(r"[^\s,;]+", plain(start_text)), []
     if not words:
-        raise ValueError("Give a start.")
+        raise InputError("Give a start.")
     if start_kind == "points":
         by_name = dict(zip(map(str.lower, names), points, strict=True)) | dict(
             zip(names, points, strict=True)
         )
         if unknown := [word for word in words if word not in by_name and word.lower() not in by_name]:
-            raise ValueError(f"No point is named {unknown[0][:30]}. The names are {', '.join(names)}.")
+            raise InputError(f"No point is named {unknown[0][:30]}. The names are {', '.join(names)}.")
         centers = [by_name.get(word) or by_name[word.lower()] for word in words]
     elif start_kind == "labels":
         if len(words) != len(points):
-            raise ValueError(f"Give one label for each of the {len(points)} points, not {len(words)}.")
+            raise InputError(f"Give one label for each of the {len(points)} points, not {len(words)}.")
         groups = sorted(set(words), key=lambda word: (len(word), word))
         labels = [groups.index(word) for word in words]
         X = np.array(points, dtype=object)
@@ -151,7 +153,7 @@ def parse_problem(points_text: str, start_kind: str, start_text: str) -> Problem
         _, centers = parse_points(start_text, on_a_line=len(points[0]) == 1)
         if len(centers[0]) != len(points[0]):
             example = "(2, 10) (5, 8)" if len(points[0]) == 2 else "2, 4"
-            raise ValueError(f"Each centre needs as many coordinates as a point, as in {example}.")
+            raise InputError(f"Each centre needs as many coordinates as a point, as in {example}.")
     if len(centers) > (most := min(MAX_CLUSTERS, len(set(points)))):
-        raise ValueError(f"The start has {len(centers)} centres, and these points allow {most} at most.")
+        raise InputError(f"The start has {len(centers)} centres, and these points allow {most} at most.")
     return Problem(tuple(names), tuple(points), tuple(centers), tuple(labels))

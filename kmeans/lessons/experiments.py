@@ -1,15 +1,15 @@
 """Experiments on starts: many seeds, k-means++ pick by pick, and what makes two programs differ."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from kmeans.core.checks import NO_WEIGHTS, as_points, require_distinct
 from kmeans.core.distances import distances
-from kmeans.core.fitting import Progress, fit
+from kmeans.core.fitting import best_fit, fit, reaches
 from kmeans.core.starts import STARTS, choose_start, plus_plus_rows, squared_to_nearest
 from kmeans.core.tracing import Run
+from kmeans.progress import Progress
 from kmeans.selection.sampling import sample_rows
 
 N_SEEDS = 100
@@ -26,12 +26,10 @@ class Survey:
         """The start and seed that end highest, unless every one reaches the best."""
         start = max(self.inertias, key=lambda name: self.inertias[name].max())
         seed = int(self.inertias[start].argmax())
-        return (start, seed) if self.inertias[start][seed] > self.best * (1 + 1e-6) else None
+        return None if reaches(self.inertias[start][seed], self.best) else (start, seed)
 
 
-def survey_starts(
-    X: np.ndarray, k: int, max_iter: int, tol: float, progress: Callable[[float], None]
-) -> Survey:
+def survey_starts(X: np.ndarray, k: int, max_iter: int, tol: float, progress: Progress) -> Survey:
     """Each run is the one that `trace` makes from that start and seed."""
     rows = sample_rows(len(X), max(10 * k, min(SURVEY_ROWS, SURVEY_CELLS // X.shape[1])))
     used = as_points(X[rows])
@@ -45,9 +43,7 @@ def survey_starts(
             values[seed] = fit(
                 used, k, rng, centers, effort=0, max_iter=max_iter, tol=tol, refill=False
             ).inertia
-    return Survey(
-        inertias, fit(used, k, np.random.default_rng(0)).inertia, used if len(rows) < len(X) else None
-    )
+    return Survey(inertias, best_fit(used, k).inertia, used if len(rows) < len(X) else None)
 
 
 def plus_plus_so_far(X: np.ndarray, k: int, seed: int, n_picked: int) -> tuple[np.ndarray, np.ndarray]:
@@ -59,7 +55,7 @@ def plus_plus_so_far(X: np.ndarray, k: int, seed: int, n_picked: int) -> tuple[n
     return X[rows], odds / odds.sum() if n_picked < k else np.zeros(len(X))
 
 
-def fork_in_the_road(X: np.ndarray, run: Run, progress: Progress = None) -> str | None:
+def fork_in_the_road(X: np.ndarray, run: Run, progress: Progress | None = None) -> str | None:
     """The first place where another program, given the same start, may rightly go another way."""
     block = 1_000_000 // len(run.steps[0].centers)
     for step in run.steps[1::2]:

@@ -14,6 +14,7 @@ from sklearn import cluster
 from kmeans.core.fitting import fit
 from kmeans.core.tracing import Run, Stop
 from kmeans.lessons.experiments import fork_in_the_road
+from kmeans.progress import Progress
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups
 from kmeans.results.clustering import order_by_size
 from kmeans.wording import apart, share
@@ -43,7 +44,7 @@ class Comparison:
     verdict: str
 
 
-def from_same_start(X: np.ndarray, run: Run, tick: Callable[[], None]) -> Comparison:
+def from_same_start(X: np.ndarray, run: Run, tick: Progress) -> Comparison:
     """Watch's run without the recording, and scikit-learn's from the same centres for as many rounds."""
     start = run.steps[0].centers
     limit = max(300, run.steps[-1].round) if run.stop is Stop.CONVERGED else run.steps[-1].round - 1
@@ -56,9 +57,7 @@ def from_same_start(X: np.ndarray, run: Run, tick: Callable[[], None]) -> Compar
     return Comparison(ours, theirs, verdict)
 
 
-def each_its_own_way(
-    X: np.ndarray, k: int, n_init: int, random_state: int, tick: Callable[[], None]
-) -> Comparison:
+def each_its_own_way(X: np.ndarray, k: int, n_init: int, random_state: int, tick: Progress) -> Comparison:
     """Our search, and scikit-learn's restarts."""
     ours = _ours(X, k, progress=tick)
     ours = ours.renumbered(np.argsort(order_by_size(ours.labels, k)))
@@ -79,7 +78,7 @@ def _ours(X: np.ndarray, k: int, **options: Any) -> Outcome:
     return Outcome(best.centers, best.labels, best.inertia, best.n_iter, seconds)
 
 
-def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Callable[[], None]) -> Outcome:
+def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Progress) -> Outcome:
     with _ticking(tick) if X.size > SMALL else nullcontext():
         _, seconds = _timed("theirs", X, lambda: model.fit(X))
     theirs = Outcome(model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, seconds)
@@ -87,7 +86,7 @@ def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Callable[
 
 
 @contextmanager
-def _ticking(tick: Callable[[], None]) -> Iterator[None]:
+def _ticking(tick: Progress) -> Iterator[None]:
     """scikit-learn takes no callback, so a long fit is told to stop from the calls that it makes each round."""
 
     def heard(frame: FrameType, event: str, _: object) -> None:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from kmeans.core.checks import require_distinct
 from kmeans.core.distances import distances
-from kmeans.core.fitting import Progress, fit, nearest_centers, row_errors
+from kmeans.core.fitting import best_fit, nearest_centers, row_errors
 from kmeans.data.dataset import Dataset, as_classes
 from kmeans.data.preparing import Prepared
+from kmeans.progress import Progress
 
 FAR = 3  # a row is far away at this many times its cluster's root-mean-square distance
 
@@ -77,10 +78,12 @@ def _lowest(values: np.ndarray, count: int) -> np.ndarray:
     return few[np.lexsort((few, values[few]))]
 
 
-def best_clustering(dataset: Dataset, prepared: Prepared, k: int, progress: Progress = None) -> Clustering:
+def best_clustering(
+    dataset: Dataset, prepared: Prepared, k: int, progress: Progress | None = None
+) -> Clustering:
     """`KMeans(k, random_state=0)`'s fit, numbered by size."""
     require_distinct(prepared.X, k)
-    best = fit(prepared.X, k, np.random.default_rng(0), progress=progress)
+    best = best_fit(prepared.X, k, progress=progress)
     return assign_rows(dataset, prepared, best.centers[order_by_size(best.labels, k)])
 
 

@@ -10,7 +10,9 @@ import numpy as np
 from kmeans.core.checks import as_centers
 from kmeans.data.dataset import Dataset, with_words
 from kmeans.data.preparing import SCALINGS, Category, Measure, Recipe, prepare
-from kmeans.data.reading import Progress, ReadOptions, Table, read_table
+from kmeans.data.reading import ReadOptions, Table, read_table
+from kmeans.errors import InputError
+from kmeans.progress import Progress
 from kmeans.results.clustering import Clustering, assign_rows
 from kmeans.wording import counted, listed, quoted
 
@@ -63,7 +65,7 @@ class Model:
         if empty := [
             column for column in self.recipe.columns if column in frame and frame[column].isna().all()
         ]:
-            raise ValueError(f"The file has no values in {quoted(empty)}, which the clusters were made from.")
+            raise InputError(f"The file has no values in {quoted(empty)}, which the clusters were made from.")
         dataset = Dataset(name, frame, tuple(self.recipe.columns), table=table)
         return assign_rows(dataset, prepare(frame, self.recipe), self.centers, self.limits)
 
@@ -91,23 +93,23 @@ class Model:
 
 def load_model(content: bytes) -> Model:
     if len(content) > MAX_BYTES:
-        raise ValueError(f"A saved model is at most {MAX_BYTES // 10**6} MB, so this is not one.")
+        raise InputError(f"A saved model is at most {MAX_BYTES // 10**6} MB, so this is not one.")
     try:
         saved = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"The model is damaged, or is not JSON: {error}.") from None
+        raise InputError(f"The model is damaged, or is not JSON: {error}.") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise ValueError("This JSON file is not a K-Means Lab model.")
+        raise InputError("This JSON file is not a K-Means Lab model.")
     if saved.get("version") != VERSION:
-        raise ValueError(
+        raise InputError(
             f"The model has format version {saved.get('version')!r}; this release reads {VERSION}."
         )
     try:
         return _parse(saved)
     except KeyError as error:
-        raise ValueError(f"The model is damaged: it has no {error}.") from None
+        raise InputError(f"The model is damaged: it has no {error}.") from None
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise ValueError(f"The model is damaged: {str(error).rstrip('.')}.") from None
+        raise InputError(f"The model is damaged: {str(error).rstrip('.')}.") from None
 
 
 def _parse(saved: dict[str, Any]) -> Model:
@@ -127,13 +129,13 @@ def _parse(saved: dict[str, Any]) -> Model:
         for c in preparation["categories"]
     )
     if any(not c.levels or len(set(c.levels)) < len(c.levels) for c in categories):
-        raise ValueError("a category has no levels, or one twice")
+        raise InputError("a category has no levels, or one twice")
     if preparation["scaling"] not in SCALINGS:
-        raise ValueError(f"{preparation['scaling']!r} is no known scaling")
+        raise InputError(f"{preparation['scaling']!r} is no known scaling")
     recipe = Recipe(preparation["scaling"], bool(preparation["fill_gaps"]), measures, categories)
     centers = [[_real(value) for value in cluster["center"]] for cluster in clusters]
     if not centers or any(len(center) != len(recipe.axes) for center in centers):
-        raise ValueError(f"it needs centres of {counted(len(recipe.axes), 'number')} each")
+        raise InputError(f"it needs centres of {counted(len(recipe.axes), 'number')} each")
     return Model(
         tuple(_text(cluster["name"]) for cluster in clusters),
         as_centers(centers, len(centers), len(recipe.axes)),

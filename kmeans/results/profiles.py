@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kmeans.core.compiled import in_parallel
 from kmeans.results.clustering import Clustering
+from kmeans.threads import in_parallel
 from kmeans.wording import apart, as_in_column, counted, isolated, share
 
 NOTABLE = 0.5  # deviations between a cluster's mean and the other rows' that are worth a mention

@@ -9,8 +9,8 @@ import pandas as pd
 
 from kmeans.data.roles import Role
 from kmeans.results.clustering import Clustering
-from kmeans.results.exports import row_results
 from kmeans.results.profiles import Profile, beside
+from kmeans.results.rows import row_results
 
 MAX_WORKBOOK_CELLS = 2_000_000  # a workbook is built in memory, at some 200 bytes and 5 µs a cell
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.core.fitting import nearest_centers
+from kmeans.progress import Progress, stage
 from kmeans.selection.gap import gap_statistic
-from kmeans.selection.sampling import Progress, scored_rows, stage
+from kmeans.selection.sampling import scored_rows
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
 from kmeans.selection.sweep import sweep
 from kmeans.selection.valleys import measure_valleys

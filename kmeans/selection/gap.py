@@ -7,10 +7,11 @@ statistic", 2001, with the reference box along the principal axes.
 import numpy as np
 
 from kmeans.core.checks import as_points
-from kmeans.core.compiled import N_THREADS, in_parallel
 from kmeans.core.fitting import fit
 from kmeans.core.starts import choose_start
-from kmeans.selection.sampling import REFERENCES, Progress, stream
+from kmeans.progress import Progress
+from kmeans.selection.sampling import REFERENCES, stream
+from kmeans.threads import N_THREADS, in_parallel
 
 TOL = 2e-3  # of the inertia, over k; Lloyd's loop creeps on evenly spread points, for next to no gain
 

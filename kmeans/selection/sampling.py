@@ -1,10 +1,6 @@
 """Seeded samples, which bound the work on large data."""
 
-from collections.abc import Callable
-
 import numpy as np
-
-Progress = Callable[[float], None]  # told the share done, 0 to 1; may raise to stop the work
 
 ROWS, REFERENCES, ROUNDING, RESAMPLES = range(4)  # each use of chance has a stream of its own
 
@@ -23,8 +19,3 @@ def sample_rows(n_rows: int, size: int, seed: int = 0) -> np.ndarray:
 def scored_rows(X: np.ndarray, seed: int) -> np.ndarray:
     """The rows behind the silhouette and the gap. Every pair is measured, so wide data gets fewer."""
     return sample_rows(len(X), 5000 if X.shape[1] <= 50 else 2000 if X.shape[1] <= 1000 else 1000, seed)
-
-
-def stage(progress: Progress | None, start: float, end: float) -> Progress:
-    """Report one stage's share done as the whole job's."""
-    return lambda done: progress(min(end, start + done * (end - start))) if progress else None

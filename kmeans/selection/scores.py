@@ -5,8 +5,11 @@ from numba import uintp
 from numpy.typing import ArrayLike
 
 from kmeans.core.checks import as_count, as_points
-from kmeans.core.compiled import N_THREADS, in_parallel, whole
-from kmeans.selection.sampling import Progress, scored_rows, stage
+from kmeans.core.compiled import whole
+from kmeans.errors import InputError
+from kmeans.progress import Progress, stage
+from kmeans.selection.sampling import scored_rows
+from kmeans.threads import N_THREADS, in_parallel
 
 BLOCK_WORK = 50_000_000  # differences that a thread takes between two reports of progress
 
@@ -26,16 +29,16 @@ def silhouettes(X: ArrayLike, labels: ArrayLike, seed: int = 0) -> tuple[np.ndar
     """The rows scored, which on large data are a sample, and their silhouettes."""
     X, labels = as_points(X), np.asarray(labels)
     if labels.shape != (len(X),):
-        raise ValueError(f"The labels have shape {labels.shape}, but the data has {len(X)} rows.")
+        raise InputError(f"The labels have shape {labels.shape}, but the data has {len(X)} rows.")
     rows = scored_rows(X, as_count(seed, "seed", 0))
     k = len(np.unique(labels))
     if k in (1, len(X)):
         why = "there is no other cluster to compare with" if k == 1 else "every row is alone in its cluster"
-        raise ValueError(f"The silhouette is not defined at k = {k}: {why}.")
+        raise InputError(f"The silhouette is not defined at k = {k}: {why}.")
     numbered = np.unique(labels[rows], return_inverse=True)[1]
     values = silhouette_table(X[rows], numbered[None], stage(None, 0, 1))[0]
     if np.isnan(values).any():
-        raise ValueError(
+        raise InputError(
             f"The silhouette is not defined on the sample of {len(rows):,} rows: "
             f"they fall in {numbered.max() + 1:,} of the {k:,} clusters."
         )

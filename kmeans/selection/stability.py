@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans.core.checks import as_count, as_points
-from kmeans.core.compiled import N_THREADS, in_parallel
 from kmeans.core.fitting import fit, nearest_centers
-from kmeans.selection.sampling import RESAMPLES, Progress, stage, stream
+from kmeans.errors import InputError
+from kmeans.progress import Progress, stage
+from kmeans.selection.sampling import RESAMPLES, stream
+from kmeans.threads import N_THREADS, in_parallel
 
 N_RESAMPLES = 20
 MOST_ROWS, MOST_CELLS = 5000, 500_000  # in the sample that stands in for large data
@@ -28,7 +30,7 @@ def stability(
     centers = as_points(centers, "The table of centres").astype(np.float64)
     k, n_features = centers.shape
     if n_features != X.shape[1]:
-        raise ValueError(f"The centres have {n_features} columns, but the data has {X.shape[1]}.")
+        raise InputError(f"The centres have {n_features} columns, but the data has {X.shape[1]}.")
     report(0)
     labels = nearest_centers(X, centers)
     rows, weights = _sample_clusters(labels, min(MOST_ROWS, MOST_CELLS // n_features), seed)

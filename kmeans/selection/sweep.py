@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans.core.compiled import WORTH_A_THREAD, in_parallel
+from kmeans.core.compiled import WORTH_A_THREAD
 from kmeans.core.fitting import fit, nearest_centers, row_errors
-from kmeans.selection.sampling import Progress
+from kmeans.progress import Progress
+from kmeans.threads import in_parallel
 
 EXACT_ROWS = 10_000  # up to here, each fit runs until no row switches
 TOL = 1e-4  # beyond, it stops once a round gains less than this share of the inertia
@@ -26,7 +27,7 @@ def sweep(X: np.ndarray, k_max: int, seed: int, progress: Progress) -> Sweep:
     centers: dict[int, np.ndarray] = {}
     inertia: list[float] = []
 
-    def report() -> None:
+    def report(_: float | None = None) -> None:
         progress(len(inertia) / k_max)
 
     def solve(k: int, init: str | np.ndarray = "k-means++") -> tuple[np.ndarray, float]:

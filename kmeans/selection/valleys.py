@@ -12,7 +12,8 @@ from kmeans.core.checks import as_points
 from kmeans.core.compiled import whole
 from kmeans.core.distances import squared_distance
 from kmeans.core.fitting import nearest_centers
-from kmeans.selection.sampling import ROUNDING, Progress, sample_rows, stream
+from kmeans.progress import Progress
+from kmeans.selection.sampling import ROUNDING, sample_rows, stream
 
 PROBES = (0.0, 0.4, 0.5, 0.6, 1.0)  # where rows are counted: 0 is one centre and 1 the other
 REACH = 0.28  # a row counts less the farther it is from a probe, and from here on not at all

@@ -10,8 +10,9 @@ import pandas as pd
 import streamlit as st
 
 from kmeans.data.dataset import Dataset, with_words
-from kmeans.data.reading import Progress, ReadOptions, read_table
+from kmeans.data.reading import ReadOptions, read_table
 from kmeans.data.roles import Role
+from kmeans.progress import Progress
 from kmeans.ui.cache import Cache
 
 MAX_DRAWN_POINTS = 5_000

@@ -7,7 +7,8 @@ from threading import Event
 
 import streamlit as st
 
-from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, Progress, ReadOptions
+from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, ReadOptions
+from kmeans.progress import Progress
 from kmeans.ui import controls, own_data, settings
 from kmeans.ui.cache import Cache
 from kmeans.ui.own_data import Own

@@ -14,6 +14,7 @@ from kmeans.core.tracing import Run, trace
 from kmeans.data.dataset import Dataset
 from kmeans.data.examples import EXAMPLES, TEXTBOOK_ROWS, Blobs
 from kmeans.data.preparing import Prepared, learn_recipe, prepare
+from kmeans.errors import InputError
 from kmeans.results.clustering import Clustering, best_clustering
 from kmeans.ui import own_data, settings
 from kmeans.ui.cache import Cache
@@ -74,7 +75,7 @@ class Workspace:
     def prepared(self) -> Prepared:
         dataset, fill_gaps = self.dataset, self.own.fill_gaps if self.own else True
         if dataset.frame.empty:
-            raise ValueError("There are no points yet. Draw some on the Watch page.")
+            raise InputError("There are no points yet. Draw some on the Watch page.")
 
         def compute(_: Tick) -> Prepared:
             recipe = learn_recipe(

@@ -12,7 +12,6 @@ from kmeans.data.reading.options import (
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
     SEPARATORS,
-    Progress,
     ReadError,
     ReadOptions,
 )
@@ -25,7 +24,6 @@ __all__ = [
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
     "SEPARATORS",
-    "Progress",
     "ReadError",
     "ReadOptions",
     "Table",

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from kmeans.data.reading.numbers import EXACT
-from kmeans.data.reading.options import Progress, ReadError
+from kmeans.data.reading.options import ReadError
 from kmeans.data.reading.spelling import is_number
+from kmeans.progress import Progress
 from kmeans.wording import counted
 
 

@@ -1,7 +1,8 @@
 """The reader's choices, its limits and its error."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+
+from kmeans.errors import InputError
 
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 500 * 2**20
@@ -38,10 +39,7 @@ ENCODINGS = {
 }
 
 
-Progress = Callable[[], None]
-
-
-class ReadError(ValueError):
+class ReadError(InputError):
     """A file cannot be read as a table. The message names the cause, in plain text."""
 
 

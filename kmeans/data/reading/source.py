@@ -17,13 +17,13 @@ from kmeans.data.reading.options import (
     ONE_COLUMN,
     SEPARATORS,
     SPACES,
-    Progress,
     ReadError,
     ReadOptions,
     check_size,
 )
 from kmeans.data.reading.text import count_byte, find_encoding, find_separator, lines_of, rows_of, to_utf8
 from kmeans.data.reading.workbook import is_workbook, open_sheet
+from kmeans.progress import Progress
 
 HEAD_ROWS = 150
 SPARE_LINES = 1_000  # titles, notes and empty lines, which do not count towards the limit on rows

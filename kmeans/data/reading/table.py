@@ -18,11 +18,12 @@ from kmeans.data.reading.footer import TAIL_ROWS, count_footer
 from kmeans.data.reading.grid import Grid, RaggedError
 from kmeans.data.reading.layout import column_names
 from kmeans.data.reading.numbers import ColumnScan, Tally
-from kmeans.data.reading.options import SPACES, Progress, ReadError, ReadOptions, check_size
+from kmeans.data.reading.options import SPACES, ReadError, ReadOptions, check_size
 from kmeans.data.reading.source import Source, load, needs_squaring, open_source, square
 from kmeans.data.reading.spelling import OTHER_MARK
 from kmeans.data.reading.text import count_byte
 from kmeans.data.roles import Column, Role, judge_columns
+from kmeans.progress import Progress, unwatched
 
 # Among words, "None", "unknown" or "-" may be an answer, so fewer spellings mean a gap.
 _TEXT_GAPS = pa.array(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"], pa.large_string())
@@ -84,7 +85,7 @@ def read_table(
     `progress` is called between blocks of rows, on the calling thread. It may raise to stop the work.
     """
     options = options or ReadOptions()
-    opened, body = _read_body(load(source), options, progress or (lambda: None))
+    opened, body = _read_body(load(source), options, progress or unwatched)
     n_footer = options.footer_rows
     numbers = _settle(body, body.n_rows, opened.assumed)
     if n_footer is None:
