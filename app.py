@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from kmeans.ui import frame, server
+from kmeans.ui.shell import frame, server
 
 PAGES = Path(__file__).resolve().parent / "pages"
 

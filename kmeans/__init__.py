@@ -10,12 +10,15 @@ if TYPE_CHECKING:
     from kmeans.core.tracing import trace
     from kmeans.data.reading import read_table
     from kmeans.estimator import KMeans
+    from kmeans.interface import analyze, load
     from kmeans.selection.choice import choose_k
 
-__all__ = ["KMeans", "choose_k", "read_table", "trace"]
+__all__ = ["KMeans", "analyze", "choose_k", "load", "read_table", "trace"]
 
 _HOMES = {
     "KMeans": "kmeans.estimator",
+    "analyze": "kmeans.interface",
+    "load": "kmeans.interface",
     "choose_k": "kmeans.selection.choice",
     "read_table": "kmeans.data.reading",
     "trace": "kmeans.core.tracing",

@@ -1,6 +1,7 @@
 """What is the arithmetic, and did I get my homework right?"""
 
-from kmeans.ui import by_hand, controls
+from kmeans.ui.shell import controls
+from kmeans.ui.views import by_hand
 
 controls.tabs(
     {

@@ -1,11 +1,11 @@
 """How many clusters are there, if any?"""
 
-from kmeans.ui import choosing
-from kmeans.ui.sidebar import sidebar
+from kmeans.ui.views import choosing
+from kmeans.ui.views.sidebar import sidebar
 
-work = sidebar("k_max")
-choice = choosing.sweep(work)
-choosing.verdict(work, choice)
-choosing.score_curves(work, choice)
-choosing.neighbours(work, choice)
-choosing.closer_look(work)
+analysis = sidebar("k_max")
+choice = analysis.choice
+choosing.verdict(analysis, choice)
+choosing.score_curves(analysis, choice)
+choosing.neighbours(analysis, choice)
+choosing.closer_look(analysis)

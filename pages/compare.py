@@ -1,7 +1,8 @@
 """How much does the start matter, and does scikit-learn agree?"""
 
-from kmeans.ui import comparing, controls
-from kmeans.ui.sidebar import RUN, sidebar
+from kmeans.ui.shell import controls
+from kmeans.ui.views import comparing
+from kmeans.ui.views.sidebar import RUN, sidebar
 
 controls.tabs(
     {

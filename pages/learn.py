@@ -1,7 +1,8 @@
 """Why does it work, when does it fail, and how do I code it?"""
 
-from kmeans.ui import controls, learning
-from kmeans.ui.sidebar import RUN, sidebar
+from kmeans.ui.shell import controls
+from kmeans.ui.views import learning
+from kmeans.ui.views.sidebar import RUN, sidebar
 
 controls.tabs(
     {

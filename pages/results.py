@@ -1,16 +1,17 @@
 """What are the clusters, and how do I take them away?"""
 
-from kmeans.ui import controls, results, take_away
-from kmeans.ui.sidebar import sidebar
+from kmeans.ui.shell import controls
+from kmeans.ui.views import assigning, results, take_away
+from kmeans.ui.views.sidebar import sidebar
 
-work = sidebar()
+analysis = sidebar()
 controls.tabs(
     {
-        "clusters": ("Clusters", lambda: results.overview(work)),
-        "profiles": ("Profiles", lambda: results.profile_view(work)),
-        "rows": ("Rows", lambda: results.rows_view(work)),
-        "classes": ("Classes", lambda: results.classes_view(work)),
-        "download": ("Download", lambda: take_away.offers(work)),
-        "assign": ("Assign another file", lambda: take_away.assign_another_file(work)),
+        "clusters": ("Clusters", lambda: results.overview(analysis)),
+        "profiles": ("Profiles", lambda: results.profile_view(analysis)),
+        "rows": ("Rows", lambda: results.rows_view(analysis)),
+        "classes": ("Classes", lambda: results.classes_view(analysis)),
+        "download": ("Download", lambda: take_away.offers(analysis)),
+        "assign": ("Assign another file", lambda: assigning.assign_another_file(analysis)),
     }
 )

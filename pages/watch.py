@@ -1,10 +1,10 @@
 """What does k-means do at each step?"""
 
-from kmeans.ui import watch
-from kmeans.ui.sidebar import RUN, sidebar
+from kmeans.ui.views import watch
+from kmeans.ui.views.sidebar import RUN, sidebar
 
-work = sidebar(*RUN)
-show = watch.current_show(work)
+analysis = sidebar(*RUN)
+show = watch.current_show(analysis)
 watch.player(show)
-watch.offers(work, show)
-watch.add_best_fit(work)
+watch.offers(analysis, show)
+watch.add_best_fit(analysis)

@@ -1,14 +1,14 @@
 """Was my file read right, and which columns count?"""
 
-from kmeans.ui import columns, reading, upload
-from kmeans.ui.sidebar import sidebar
+from kmeans.ui.views import columns, reading, upload
+from kmeans.ui.views.sidebar import sidebar
 
-work = sidebar()
+analysis = sidebar()
 upload.bring_data()
-reading.heading(work)
-reading.assumptions(work)
-columns.choose_roles(work)
-columns.warnings(work)
-columns.check_up(work)
-if not work.dataset.table:
-    reading.preview(work)
+reading.heading(analysis)
+reading.assumptions(analysis)
+columns.choose_roles(analysis)
+columns.warnings(analysis)
+columns.check_up(analysis)
+if not analysis.dataset.table:
+    reading.preview(analysis)

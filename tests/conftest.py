@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans.data.preparing import learn_recipe, prepare
-from kmeans.results.clustering import best_clustering
-from kmeans.ui import own_data
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.sources import File
+from kmeans.analysis.spec import Spec
+from kmeans.data.reading import ReadOptions
+from kmeans.data.roles import Role
 
 
 @pytest.fixture
@@ -26,13 +30,20 @@ def customers():
 
 
 @pytest.fixture
-def cluster_file():
-    """From a frame or a file's text to its clustering, as the app does it."""
+def analyse_file():
+    """From a frame or a file's text to its analysis, as the app makes it."""
 
-    def run(source, k=3, scaling="standard", fill_gaps=True, options=None, **roles):
-        text = source if isinstance(source, str) else source.to_csv(index=False)
-        data = own_data.with_columns(own_data.read("file.csv", text.encode(), options), **roles).dataset
-        recipe = learn_recipe(data.frame, data.features, data.categories, scaling, fill_gaps)
-        return best_clustering(data, prepare(data.frame, recipe), k)
+    def run(
+        source, k=3, scaling="standard", fill_gaps=True, options=None, features=None, categories=(), **more
+    ):
+        text = source if isinstance(source, str | bytes) else source.to_csv(index=False)
+        spec = Spec(options or ReadOptions(), k=k, scaling=scaling, fill_gaps=fill_gaps, **more)
+        spec = replace(spec.with_role(categories, Role.CATEGORY), columns=features and tuple(features))
+        return Analysis(File("file.csv", text.encode() if isinstance(text, str) else text), spec)
 
     return run
+
+
+@pytest.fixture
+def cluster_file(analyse_file):
+    return lambda *given, **options: analyse_file(*given, **options).clustering

@@ -13,10 +13,11 @@ ROOT = Path(__file__).parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
 # Streamlit fetches each kind of element's code on first use, and shows a skeleton in its place until then.
 AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .st-key-menu')
-  && !document.querySelector('[data-testid=stSkeleton]')
+  && !document.querySelector('[data-testid=stSkeleton], .km-awaited')
+  && document.documentElement.dataset.keeping === '0'
   && document.getAnimations().every(({ playState }) => playState !== 'running')
   && [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
-    .filter((host) => !host.closest('.st-key-preload') && host.getBoundingClientRect().top < innerHeight)
+    .filter((host) => !host.closest('.st-key-hidden') && host.getBoundingClientRect().top < innerHeight)
     .every((host) => host.querySelector('.main-svg'))"""
 LAPTOP = "laptop.test"  # loopback, under a name that the browser trusts no more than a local network's
 
@@ -37,11 +38,11 @@ def launch(playwright):
 
 
 @contextmanager
-def serve(command=(*STREAMLIT, "app.py"), *flags, cwd=ROOT, env=None, log=None):
+def serve(command=(*STREAMLIT, "app.py"), *flags, cwd=ROOT, env=None, log=None, port=0):
     """Yields the server's address and its process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
     private = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
     process = subprocess.Popen(
         [*command, f"--server.port={port}", *private, *flags],
@@ -93,6 +94,19 @@ def upload(page, name, content, uploader=0):
     page.locator("input[type=file]").nth(uploader).set_input_files(file)
 
 
+def with_file(visit, text, name="customers.csv"):
+    page = visit("/data")
+    upload(page, name, text)
+    page.get_by_role("heading", name=name).wait_for()
+    settle(page)
+    return page
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def enter(page, label, value):
     field = page.get_by_label(label, exact=True)
     field.fill(str(value))
@@ -111,5 +125,5 @@ def choose(page, label, option):
 
 def download(page, label):
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+        page.get_by_role("button", name=label).last.click()
     return Path(started.value.path()).read_bytes()

@@ -6,13 +6,15 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 # A part may import only from the lines below its own.
 LAYERS = [
-    {"ui", "estimator", "launcher"},
+    {"ui", "estimator", "cli"},
+    {"interface"},
     {"lessons"},
     {"charts"},
+    {"analysis"},
     {"results", "selection", "exercises"},
     {"methods"},
     {"data"},
-    {"core"},
+    {"core", "files"},
     {"errors", "progress", "threads", "wording"},
 ]
 
@@ -37,11 +39,12 @@ def test_imports_run_one_way():
             assert name[0] != "kmeans" or name[1] == part or depth[name[1]] > depth[part], (path, name)
 
 
-def test_only_the_interface_imports_streamlit():
-    assert {part for part, path in modules() for name in imports(path) if name[0] == "streamlit"} == {
-        "ui",
-        "launcher",
-    }
+def test_only_the_app_imports_streamlit_and_one_module_its_private_names():
+    used = [
+        (part, path, name) for part, path in modules() for name in imports(path) if name[0] == "streamlit"
+    ]
+    assert {part for part, _, _ in used} == {"ui"}
+    assert {path.name for _, path, name in used if len(name) > 1} == {"internals.py"}
 
 
 def test_pages_use_only_the_interface():
@@ -50,7 +53,7 @@ def test_pages_use_only_the_interface():
 
 
 def test_the_library_loads_neither_streamlit_nor_scikit_learn():
-    program = "from kmeans import trace, choose_k, read_table; import sys; print(*sys.modules)"
+    program = "from kmeans import analyze, load, trace, choose_k, read_table; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert {"numba"} == {"numba", "streamlit", "sklearn"} & set(loaded)
 

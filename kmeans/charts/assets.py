@@ -5,7 +5,19 @@ from functools import cache
 from importlib.resources import files
 
 _WEB = files("kmeans.charts") / "web"
-_MODULES = ["dom", "crowd", "chart", "overlay", "plot", "curve", "cursor", "pointer", "transport", "player"]
+_MODULES = [
+    "dom",
+    "typing",
+    "crowd",
+    "chart",
+    "overlay",
+    "plot",
+    "curve",
+    "cursor",
+    "pointer",
+    "transport",
+    "player",
+]
 
 
 def plotly_js() -> str:

@@ -8,14 +8,17 @@ from kmeans.core.tracing import Run, Step, Stop
 from kmeans.wording import apart, counted, listed, number
 
 
-def captions(run: Run, tol: float = 0.0, best: float | None = None) -> list[str]:
-    steps = run.steps
-    texts = [f"Start: {counted(len(steps[0].centers), 'centre')}, and no point assigned yet."]
-    texts += [_caption(before, step) for before, step in pairwise(steps)]
-    texts[-1] += f"\n{_ending(run, tol)}"
-    if best is not None and not reaches(steps[-1].inertia, best):
-        texts[-1] += " This start: {}; best found: {}.".format(*apart(steps[-1].inertia, best))
-    return texts
+def captions(run: Run) -> list[str]:
+    opening = f"Start: {counted(len(run.steps[0].centers), 'centre')}, and no point assigned yet."
+    return [opening, *(_caption(before, step) for before, step in pairwise(run.steps))]
+
+
+def ending(run: Run, tol: float = 0.0, best: float | None = None) -> str:
+    """Why the run stopped, and how far it is from the best fit."""
+    inertia = run.steps[-1].inertia
+    if best is None or reaches(inertia, best):
+        return _stop(run, tol)
+    return _stop(run, tol) + " This start: {}; best found: {}.".format(*apart(inertia, best))
 
 
 def _caption(before: Step, step: Step) -> str:
@@ -37,7 +40,7 @@ def empty_note(empty: Sequence[int]) -> str:
     return f" Cluster {empty[0] + 1} is empty, so its centre stays put." if empty else ""
 
 
-def _ending(run: Run, tol: float) -> str:
+def _stop(run: Run, tol: float) -> str:
     rounds = run.steps[-1].round - 1
     if run.stop is Stop.THRESHOLD:
         return f"Stopped: round {rounds} lowered inertia by less than the threshold, {100 * tol:g}%."

@@ -1,45 +1,84 @@
 """What the player draws: a scene of points, and one or more runs over it, frame by frame."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from kmeans.charts.captions import captions
+from kmeans.charts.captions import captions, ending
 from kmeans.charts.plane import Plane, voronoi_cells
 from kmeans.charts.style import COLORS, GREY, SYMBOLS, literal, point_size
 from kmeans.core.tracing import Run
 from kmeans.results.agreement import match_groups
 
-Reel = dict[str, Any]  # one run
-Show = dict[str, Any]  # all that the player needs
+
+@dataclass(frozen=True)
+class Frame:
+    kind: str  # "start", "assign" or "update"
+    round: int
+    inertia: float | None
+    caption: str
+    ending: str = ""  # a second line, on the last frame
+    panel: str | None = None  # HTML to show in place of the curve
+    name: str | None = None  # on the button that leads here, if not the kind's own
+    place: int = field(init=False)  # which set of centres it shows
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "place", self.round - (self.kind == "assign"))
 
 
-def frame(
-    kind: str, round_: int, inertia: float | None, caption: str, panel: str | None = None
-) -> dict[str, Any]:
-    """`panel` is HTML to show in place of the curve. `place` is which set of centres the frame shows."""
-    place = round_ - (kind == "assign")
-    return {
-        "kind": kind,
-        "round": round_,
-        "place": place,
-        "inertia": inertia,
-        "caption": caption,
-        "panel": panel,
-    }
+@dataclass(frozen=True, eq=False)
+class Switches:
+    """The drawn rows that change cluster in one assign step."""
+
+    rows: np.ndarray
+    to: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Reel:
+    """One run."""
+
+    frames: Sequence[Frame]
+    places: np.ndarray  # (n_places, k, 2) the centres at the start and after each update
+    cells: Sequence[Sequence[np.ndarray]] = ()  # each place's regions, where the picture is exact
+    switches: Sequence[Switches] = ()
+    title: str = ""
+
+    def with_ending(self, words: str) -> "Reel":
+        return replace(self, frames=[*self.frames[:-1], replace(self.frames[-1], ending=words)])
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    labels: np.ndarray
+    names: dict[int, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    """All that the player needs."""
+
+    points: np.ndarray  # (2, n_drawn)
+    axes: dict[str, Any]  # Plotly's
+    note: str
+    style: dict[str, Any]
+    reels: Sequence[Reel]
+    truth: Truth | None = None
+    names: Sequence[str] = ()  # of the points
+    tools: Literal["centers", "draw"] | None = None
+    room: int = 0  # for drawn points
+    dataset: str = ""  # that an edit is meant for
+    heard: int = 0  # the last edit that this show holds
 
 
 def reel(
-    plane: Plane,
-    centers: Sequence[np.ndarray],
-    labels: np.ndarray,
-    frames: list[dict[str, Any]],
-    title: str = "",
+    plane: Plane, centers: Sequence[np.ndarray], labels: np.ndarray, frames: Sequence[Frame], title: str = ""
 ) -> Reel:
     """From the centres at the start and after each update, and the drawn rows' labels after each assign."""
-    places = plane.project(np.array(centers, dtype=float))  # (n_places, k, 2)
+    places = plane.project(np.array(centers, dtype=float))
     span = np.ptp(np.vstack([plane.points, *places]), axis=0).max() or max(1, np.abs(places).max())
     if len(plane.basis) == 1:  # on a line, centres sit just below the points that they would hide
         places[..., 1] -= 0.07 * span
@@ -48,44 +87,28 @@ def reel(
     ]
     before = np.vstack([np.full(labels.shape[1], -1), labels[:-1]])
     switched = [np.flatnonzero(now != was) for now, was in zip(labels, before, strict=True)]
-    return {
-        "title": title,
-        "places": plane.rounded(places),
-        "cells": cells,
-        "switches": [{"rows": rows, "to": now[rows]} for rows, now in zip(switched, labels, strict=True)],
-        "frames": frames,
-    }
+    switches = [Switches(rows, now[rows]) for rows, now in zip(switched, labels, strict=True)]
+    return Reel(frames, plane.rounded(places), cells, switches, title)
 
 
 def run_reel(plane: Plane, run: Run, tol: float = 0.0, title: str = "") -> Reel:
     frames = [
-        frame(step.kind, step.round, step.inertia if step.round else None, caption)
-        for step, caption in zip(run.steps, captions(run, tol), strict=True)
+        Frame(step.kind, step.round, step.inertia if step.round else None, caption)
+        for step, caption in zip(run.steps, captions(run), strict=True)
     ]
     centers = [step.centers for step in run.steps if step.kind != "assign"]
-    return reel(plane, centers, run.labels_by_round(plane.rows), frames, title)
+    return reel(plane, centers, run.labels_by_round(plane.rows), frames, title).with_ending(ending(run, tol))
 
 
-def with_ending(film: Reel, caption: str) -> Reel:
-    return {**film, "frames": [*film["frames"][:-1], {**film["frames"][-1], "caption": caption}]}
-
-
-def true_groups(classes: pd.Categorical, labels: np.ndarray) -> dict[str, Any]:
+def true_groups(classes: pd.Categorical, labels: np.ndarray) -> Truth:
     """Each true group takes the colour of the cluster that it ends up in most."""
     known = classes.codes >= 0
     styles = match_groups(classes.codes[known], labels[known], len(classes.categories))
     names = {int(style): literal(name, 20) for style, name in zip(styles, classes.categories, strict=True)}
-    return {"labels": np.append(styles, -1)[classes.codes], "names": names}
+    return Truth(np.append(styles, -1)[classes.codes], names)
 
 
-def show(plane: Plane, reels: list[Reel], **options: Any) -> Show:
-    """Options: `truth`, `names` for the points, `tools` ("centers" or "draw") and `axes`."""
-    places = [film["places"].reshape(-1, 2) for film in reels]
-    return {
-        "points": plane.rounded(plane.points).T,
-        "axes": options.pop("axes", None) or plane.framed(*places),
-        "note": plane.note,
-        "style": {"colors": COLORS, "symbols": SYMBOLS, "grey": GREY, "size": point_size(len(plane.points))},
-        "reels": reels,
-        **options,
-    }
+def show(plane: Plane, reels: Sequence[Reel], axes: dict[str, Any] | None = None) -> Show:
+    axes = axes or plane.framed(*(film.places.reshape(-1, 2) for film in reels))
+    style = {"colors": COLORS, "symbols": SYMBOLS, "grey": GREY, "size": point_size(len(plane.points))}
+    return Show(plane.rounded(plane.points).T, axes, plane.note, style, reels)

@@ -1,6 +1,7 @@
 """HTML files that work offline: the animation for slides, and the report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 from kmeans.charts import profiles, scatter
@@ -28,7 +29,9 @@ def _document(title: str, body: str, program: str) -> str:
 
 
 def animation_html(title: str, show: Show) -> str:
-    program = f"new Player(document.querySelector('main'), Plotly).load({to_json({**show, 'tools': None})});"
+    program = (
+        f"new Player(document.querySelector('main'), Plotly).load({to_json(replace(show, tools=None))});"
+    )
     return _document(f"k-means: {title}", "<main class='slide'></main>", program)
 
 

@@ -1,5 +1,6 @@
 """The look that all charts share."""
 
+from dataclasses import is_dataclass
 from html import escape
 from typing import Any
 
@@ -62,4 +63,10 @@ def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
 
 def to_json(value: Any) -> str:
     """JSON that is also safe inside a script element."""
-    return to_json_plotly(value, engine="json")
+    return to_json_plotly(_unpacked(value), engine="json")
+
+
+def _unpacked(value: Any) -> Any:
+    if is_dataclass(value):
+        return {name: _unpacked(part) for name, part in vars(value).items()}
+    return [_unpacked(part) for part in value] if isinstance(value, list | tuple) else value

@@ -1,7 +1,7 @@
 """What every page works on, whether built in, uploaded, pasted or drawn."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from kmeans.data.reading import Table
 from kmeans.data.reading.spelling import is_missing
+from kmeans.data.roles import Column, Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +21,27 @@ class Dataset:
     truth: str | None = None  # the column of true groups, where they are known
     table: Table | None = None  # the file behind it
 
+    @property
+    def roles(self) -> dict[str, Role]:
+        roles = dict.fromkeys(self.frame, Role.IGNORED) | dict.fromkeys(self.categories, Role.CATEGORY)
+        return roles | dict.fromkeys(self.features, Role.FEATURE)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.table.notes) if self.table else []
+
     def cells(self) -> pd.DataFrame:
         """Every cell as text, as its file wrote it."""
         return self.table.cells() if self.table else self.frame.astype(str)
+
+
+def judged(name: str, frame: pd.DataFrame, columns: Sequence[Column], table: Table | None = None) -> Dataset:
+    """With the roles that its columns were given."""
+
+    def named(role: Role) -> tuple[str, ...]:
+        return tuple(column.name for column in columns if column.role is role)
+
+    return Dataset(name, frame, named(Role.FEATURE), named(Role.CATEGORY), table=table)
 
 
 def as_classes(column: pd.Series) -> pd.Categorical:

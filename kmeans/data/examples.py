@@ -24,6 +24,9 @@ class Blobs(NamedTuple):
     seed: int = 0
 
 
+LEAST_BLOBS, MOST_BLOBS = Blobs(20, 1, 0.1, 0), Blobs(20_000, 12, 5.0, 999_999)
+
+
 @dataclass(frozen=True)
 class Example:
     name: str

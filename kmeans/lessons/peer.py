@@ -1,26 +1,26 @@
 """Our clustering beside scikit-learn's."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import perf_counter
-from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
 from sklearn import cluster
 
+from kmeans.core.checks import as_points, require_distinct
 from kmeans.core.fitting import fit
 from kmeans.core.tracing import Run, Stop
 from kmeans.lessons.experiments import fork_in_the_road
 from kmeans.progress import Progress
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups
 from kmeans.results.clustering import order_by_size
+from kmeans.selection.sampling import sample_rows
 from kmeans.wording import apart, share
 
 T = TypeVar("T")
 SMALL = 100_000  # cells
+MOST_ROWS, MOST_CELLS = 20_000, 1_000_000  # scikit-learn's fit cannot be stopped, so it must be short
 
 _warm: set[str] = set()
 
@@ -44,6 +44,11 @@ class Comparison:
     verdict: str
 
 
+def compared_rows(X: np.ndarray, k: int) -> np.ndarray:
+    """All the rows, or the sample of them that both programs get."""
+    return as_points(X[sample_rows(len(X), max(10 * k, min(MOST_ROWS, MOST_CELLS // X.shape[1])))])
+
+
 def from_same_start(X: np.ndarray, run: Run, tick: Progress) -> Comparison:
     """Watch's run without the recording, and scikit-learn's from the same centres for as many rounds."""
     start = run.steps[0].centers
@@ -59,6 +64,7 @@ def from_same_start(X: np.ndarray, run: Run, tick: Progress) -> Comparison:
 
 def each_its_own_way(X: np.ndarray, k: int, n_init: int, random_state: int, tick: Progress) -> Comparison:
     """Our search, and scikit-learn's restarts."""
+    require_distinct(X, k)
     ours = _ours(X, k, progress=tick)
     ours = ours.renumbered(np.argsort(order_by_size(ours.labels, k)))
     theirs = _theirs(X, ours, cluster.KMeans(k, n_init=n_init, random_state=random_state), tick)
@@ -79,25 +85,10 @@ def _ours(X: np.ndarray, k: int, **options: Any) -> Outcome:
 
 
 def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Progress) -> Outcome:
-    with _ticking(tick) if X.size > SMALL else nullcontext():
-        _, seconds = _timed("theirs", X, lambda: model.fit(X))
+    tick()
+    _, seconds = _timed("theirs", X, lambda: model.fit(X))
     theirs = Outcome(model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, seconds)
     return theirs.renumbered(match_groups(theirs.labels, ours.labels, len(ours.centers)))
-
-
-@contextmanager
-def _ticking(tick: Progress) -> Iterator[None]:
-    """scikit-learn takes no callback, so a long fit is told to stop from the calls that it makes each round."""
-
-    def heard(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and frame.f_code.co_name in ("array_equal", "_euclidean_distances"):
-            tick()
-
-    sys.setprofile(heard)  # for this thread alone
-    try:
-        yield
-    finally:
-        sys.setprofile(None)
 
 
 def _agreement(ours: Outcome, theirs: Outcome) -> str:

@@ -1,8 +1,12 @@
 """The fixed pictures of the Learn page, and the player's view of a worked exercise."""
 
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 
 from kmeans.charts import frames, scatter
+from kmeans.charts.frames import Frame
 from kmeans.charts.plane import Plane, make_plane
 from kmeans.charts.style import ACCENT, COLORS, GREY, Figure, figure, titled
 from kmeans.core.tracing import trace
@@ -31,6 +35,7 @@ def _points(example: str) -> np.ndarray:
     return EXAMPLES[example].load(Blobs()).frame[["x", "y"]].to_numpy()
 
 
+@cache
 def idea_pictures() -> list[Figure]:
     """Points with no labels; one distance; every point's distance to its centre; why the mean."""
     X = _points("two-groups")
@@ -69,47 +74,48 @@ def _parabola() -> Figure:
     )
 
 
+@cache
 def five_stages() -> frames.Show:
     """A run on two groups, with the threshold test as a step of its own."""
     X = _points("two-groups")
     plane, run = _plane(X), trace(X, 2, X[np.argsort(X[:, 0])[[0, 6]]], tol=THRESHOLD)
     film, staged = frames.run_reel(plane, run, THRESHOLD), []
 
-    def add(frame: dict, stage: int, caption: str = "") -> None:
+    def add(frame: Frame, stage: int, caption: str = "") -> None:
         lines = "".join(
             f"<li value={n + 1}{' aria-current=step' * (n == stage)}>{line}</li>"
             for n, line in enumerate(STAGES)
         )
         name = ["Pick", "Assign", "Move", "Compare", "Finish"][stage]
-        caption = caption or frame["caption"].partition("\n")[0]
-        staged.append({**frame, "panel": f"<ol>{lines}</ol>", "name": name, "caption": caption})
+        caption = caption or frame.caption
+        staged.append(replace(frame, panel=f"<ol>{lines}</ol>", name=name, caption=caption, ending=""))
 
-    shown, before = film["frames"], film["frames"][1]["inertia"]
+    shown, before = film.frames, run.steps[1].inertia
     add(shown[0], 0)
     # The last round of a converged run moves nothing, which is the fall of 0% that ends this telling.
-    still = {
-        **shown[-1],
-        "kind": "update",
-        "caption": f"Round {shown[-1]['round']}, update: no centre moves.",
-    }
+    still = replace(shown[-1], kind="update", caption=f"Round {shown[-1].round}, update: no centre moves.")
+    film = replace(
+        film, places=film.places[[*range(len(film.places)), -1]], cells=[*film.cells, film.cells[-1]]
+    )
     for assign, update in zip(shown[1::2], [*shown[2::2], still], strict=True):
         add(assign, 1)
         add(update, 2)
-        fall = 1 - update["inertia"] / before
+        after = update.inertia or 0.0
+        fall = 1 - after / before
         outcome = "go round again" if fall >= THRESHOLD else f"that is under {THRESHOLD:.0%}, so stop"
         add(
             update,
             3,
-            "Inertia {} → {}".format(*apart(before, update["inertia"]))
-            + f", a fall of {share(fall)}: {outcome}.",
+            "Inertia {} → {}".format(*apart(before, after)) + f", a fall of {share(fall)}: {outcome}.",
         )
-        before = update["inertia"]
+        before = after
         if fall < THRESHOLD:
             add(update, 4, f"Finished: two clusters, with inertia {number(before)}.")
             break
-    return frames.show(plane, [{**film, "frames": staged}])
+    return frames.show(plane, [replace(film, frames=staged)])
 
 
+@cache
 def good_and_bad_ends() -> list[tuple[Figure, float]]:
     X = _points("three-blobs")
     ends = [trace(X, 3, "farthest").steps[-1], trace(X, 3, "random", BAD_SEED).steps[-1]]
@@ -127,7 +133,7 @@ def worked_show(problem: Problem, decimals: bool) -> frames.Show:
     how = "the means of the given groups" if problem.labels else "as given"
     where = f"{counted(len(problem.points), 'point')} {'on a line' if len(problem.points[0]) == 1 else 'in the plane'}"
     opening = f"Start: {where}, and {counted(len(problem.centers), 'centre')}, {how}."
-    shown = [frames.frame("start", 0, None, opening, start_html(problem, decimals))]
+    shown = [Frame("start", 0, None, opening, panel=start_html(problem, decimals))]
     for step in steps:
         happened = (
             "each point joins its nearest centre"
@@ -137,10 +143,10 @@ def worked_show(problem: Problem, decimals: bool) -> frames.Show:
         happened = "no point switches, so it has converged" if step is steps[-1] else happened
         caption = f"Round {step.round}, {step.kind}: {happened}; inertia {written(step.inertia, decimals)}."
         shown.append(
-            frames.frame(
-                step.kind, step.round, float(step.inertia), caption, step_html(problem, step, decimals)
+            Frame(
+                step.kind, step.round, float(step.inertia), caption, panel=step_html(problem, step, decimals)
             )
         )
     centers, labels = [step.centers for step in steps[::2]], np.array([step.labels for step in steps[::2]])
     film = frames.reel(plane, centers, labels, shown)
-    return frames.show(plane, [film], names=problem.names, axes=plane.framed(*film["places"], room=0.12))
+    return replace(frames.show(plane, [film], plane.framed(*film.places, room=0.12)), names=problem.names)

@@ -36,7 +36,7 @@ class Clustering:
 
     @property
     def inertia(self) -> float:
-        return float(np.square(self.distances).sum())
+        return float(np.einsum("i,i", self.distances, self.distances))
 
     @property
     def far(self) -> np.ndarray:
@@ -78,29 +78,32 @@ def _lowest(values: np.ndarray, count: int) -> np.ndarray:
     return few[np.lexsort((few, values[few]))]
 
 
-def best_clustering(
-    dataset: Dataset, prepared: Prepared, k: int, progress: Progress | None = None
-) -> Clustering:
-    """`KMeans(k, random_state=0)`'s fit, numbered by size."""
-    require_distinct(prepared.X, k)
-    best = best_fit(prepared.X, k, progress=progress)
-    return assign_rows(dataset, prepared, best.centers[order_by_size(best.labels, k)])
-
-
 def order_by_size(labels: np.ndarray, k: int) -> np.ndarray:
     """The clusters from largest to smallest. Equal sizes go in order of first appearance."""
     first_rows = [(labels == cluster).argmax() for cluster in range(k)]
     return np.lexsort((first_rows, -np.bincount(labels, minlength=k)))
 
 
-def assign_rows(
-    dataset: Dataset, prepared: Prepared, centers: np.ndarray, limits: np.ndarray | None = None
-) -> Clustering:
-    labels = nearest_centers(prepared.X, centers)
-    errors = row_errors(prepared.X, centers, labels)
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """A Clustering's own arrays, which can be cached without the data."""
+
+    centers: np.ndarray
+    labels: np.ndarray
+    distances: np.ndarray
+    limits: np.ndarray
+
+
+def best_placement(X: np.ndarray, k: int, progress: Progress) -> Placement:
+    require_distinct(X, k)
+    best = best_fit(X, k, progress=progress)
+    return place_rows(X, best.centers[order_by_size(best.labels, k)])
+
+
+def place_rows(X: np.ndarray, centers: np.ndarray, limits: np.ndarray | None = None) -> Placement:
+    labels = nearest_centers(X, centers)
+    errors = row_errors(X, centers, labels)
     if limits is None:  # a tiny cluster says little about its own spread, so the overall one is the floor
-        spreads = np.bincount(labels, errors, len(centers)) / np.bincount(
-            labels, minlength=len(centers)
-        ).clip(1)
-        limits = FAR * np.sqrt(np.maximum(spreads, errors.mean()))
-    return Clustering(dataset, prepared, centers, labels, np.sqrt(errors), limits)
+        sizes = np.bincount(labels, minlength=len(centers)).clip(1)
+        limits = FAR * np.sqrt(np.maximum(np.bincount(labels, errors, len(centers)) / sizes, errors.mean()))
+    return Placement(centers, labels, np.sqrt(errors), limits)

@@ -1,11 +1,14 @@
 """Actions that follow one another before the server has answered the first."""
 
+import io
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import enter, open_page, settle, upload
+from tests.driving import download, enter, middle, open_page, open_tab, settle, upload
 
 LEAVE_AND_CLICK = """async ([title, pause]) => {
   document.activeElement.blur();
@@ -88,3 +91,45 @@ def test_a_picture_that_changes_before_it_was_first_drawn_still_appears(visit, l
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.evaluate("release()")
     expect(page.locator("[data-center], .textpoint")).to_have_count(4)
+
+
+def test_a_download_clicked_without_enter_is_of_what_is_on_screen(visit):
+    page = visit("/results?data=iris&tab=download")
+    for k in (4, 6, 2, 5):
+        page.get_by_label("Clusters (k)").fill(str(k))
+        assert pd.read_csv(io.BytesIO(download(page, "Rows as CSV"))).cluster.max() == k
+    open_page(page, "Watch")
+    for seed in (7, 8):
+        page.get_by_label("Seed", exact=True).fill(str(seed))
+        assert f"seed {seed}".encode() in download(page, "Animation for slides")
+    open_page(page, "By hand")
+    open_tab(page, "Sheets")
+    for label, value, sheets in (("First homework number", 101, (101, 130)), ("Students", 5, (101, 105))):
+        page.get_by_label(label).fill(str(value))
+        numbers = re.findall(rb"<h1>k-means homework (\d+)", download(page, "Sheets"))
+        assert (int(numbers[0]), int(numbers[-1])) == sheets
+
+
+def test_the_click_that_leaves_a_field_plays_the_new_run_and_places_no_centre(visit):
+    page = visit()
+    page.get_by_label("Seed", exact=True).fill("2")
+    page.get_by_label("Play").click()
+    page.get_by_label("Speed").select_option("4")
+    expect(page.locator(".km-caption")).to_contain_text("This start: 528.7")
+    page.get_by_label("Clusters (k)").fill("4")
+    page.mouse.click(*middle(page.locator(".km-overlay")))
+    expect(page.locator("[data-center]")).to_have_count(4)
+    settle(page)
+    assert "centers" not in page.url
+
+
+def test_a_stroke_just_before_a_page_change_counts_and_the_page_opens(visit):
+    page = visit("/?data=drawn&k=1")
+    for count, pause in enumerate(PAUSES, 1):
+        page.get_by_role("button", name="Add").click()
+        x, y = middle(page.locator(".km-overlay"))
+        page.mouse.click(x + 20 * count, y)
+        leave_for(page, "Learn", pause)
+        expect(page.get_by_text("Learning without labels")).to_be_visible()
+        open_page(page, "Watch")
+        expect(page.locator(".km-plot .point")).to_have_count(count)

@@ -5,17 +5,9 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.driving import choose, download, enter, open_page, open_tab, settle, upload
+from tests.driving import choose, download, enter, open_page, open_tab, settle, upload, with_file
 
 MARKUP = "![x](http://127.0.0.1:1/x.png) <img src=x> <b>%{x}</b> $a$"
-
-
-def with_file(visit, text, name="customers.csv"):
-    page = visit("/data")
-    upload(page, name, text)
-    expect(page.get_by_role("heading", name=name)).to_be_visible()
-    settle(page)
-    return page
 
 
 def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, customers):
@@ -37,7 +29,7 @@ def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, custom
         export.cluster
     )
     model = download(page, "Model")
-    assert json.loads(model)["version"] == 1
+    assert json.loads(model)["version"] == 2
 
     page = visit("/results?tab=assign")
     upload(page, "next.csv", customers.to_csv(index=False), uploader=1)

@@ -17,7 +17,7 @@ from starlette.routing import Route
 import streamlit as st
 from app import main
 from kmeans.data.reading import Table
-from kmeans.ui import server
+from kmeans.ui.shell import server
 
 def count_tables(request):
     return PlainTextResponse(str(sum(type(thing) is Table for thing in gc.get_objects())))
@@ -28,9 +28,10 @@ app = st.App(main, routes=[*server.routes(), Route("/tables", count_tables)], li
 FORGETFUL_APP = """
 import streamlit as st
 from app import main
-from kmeans.ui import server, workspace
+from kmeans.analysis.sources import SHARED
+from kmeans.ui.shell import server
 
-workspace.SHARED.max_entries = 1
+SHARED.cache.max_entries = 1
 app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
 """
 
@@ -53,10 +54,10 @@ def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    assert "kmeans-lab = kmeans.launcher:main" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
+    assert "kmeans-lab = kmeans.cli:main" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
     config = tomllib.loads((tmp_path / "site/kmeans/_app/.streamlit/config.toml").read_text())
     assert (config["server"]["address"], config["browser"]["gatherUsageStats"]) == ("127.0.0.1", False)
-    command = [sys.executable, "-c", "from kmeans.launcher import main; main()"]
+    command = [sys.executable, "-c", "from kmeans.cli import main; main()"]
     with serve(command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}) as (url, _):
         expect(visit(f"{url}/by-hand").locator("[data-center]")).to_have_count(3)
 

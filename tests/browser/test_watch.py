@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import choose, download, enter, open_page, open_tab, settle
+from tests.driving import choose, download, enter, middle, open_page, open_tab, settle
 
 EIGHT_POINTS = "x,y\n2,10\n2,5\n8,4\n5,8\n7,5\n6,4\n1,2\n4,9\n"
 
@@ -15,11 +15,6 @@ def player(page):
 
 def caption(page):
     return page.locator(".km-caption")
-
-
-def middle(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def last_caption(page):

@@ -4,7 +4,7 @@ from scipy.spatial import Delaunay
 from sklearn.decomposition import PCA
 
 from kmeans import trace
-from kmeans.charts.captions import captions
+from kmeans.charts.captions import captions, ending
 from kmeans.charts.plane import make_plane, voronoi_cells
 from kmeans.charts.style import COLORS
 from kmeans.data.preparing import Measure
@@ -53,10 +53,12 @@ def test_ticks_of_a_scaled_axis_are_in_the_original_units(log_unit):
 
 
 def test_the_last_caption_gives_the_reason_the_empty_cluster_and_a_better_fit():
-    last = captions(trace([0, 1, 10, 11], 3, [0, 10, 100]), best=0.5)[-1]
-    assert "Cluster 3 is empty, so its centre stays put" in last
-    assert last.endswith("Converged: nothing can change now. This start: 1.000; best found: 0.5000.")
-    assert "did not converge" in captions(trace([0, 2, 4, 10], 2, [0, 2], max_iter=1))[-1]
+    run = trace([0, 1, 10, 11], 3, [0, 10, 100])
+    assert "Cluster 3 is empty, so its centre stays put" in captions(run)[-1]
+    assert (
+        ending(run, best=0.5) == "Converged: nothing can change now. This start: 1.000; best found: 0.5000."
+    )
+    assert "did not converge" in ending(trace([0, 2, 4, 10], 2, [0, 2], max_iter=1))
 
 
 @pytest.mark.parametrize("color", COLORS)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from sklearn.cluster import _kmeans
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 
@@ -45,20 +44,10 @@ def test_from_the_same_start_they_agree(options):
     )
 
 
-def test_scikit_learns_fit_of_large_data_can_be_dropped_part_way(monkeypatch):
-    X = as_points(np.random.default_rng(0).random((20_000, 6)))
-    run, rounds, one_round = trace(X, 8, max_iter=30), [], _kmeans.lloyd_iter_chunked_dense
-    monkeypatch.setattr(
-        _kmeans, "lloyd_iter_chunked_dense", lambda *given, **named: rounds.append(one_round(*given, **named))
-    )
-
-    def tick():
-        if len(rounds) == 3:
-            raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        peer.from_same_start(X, run, tick)
-    assert len(rounds) == 3
+def test_scikit_learn_gets_a_bounded_sample_of_large_data():
+    X = as_points(np.random.default_rng(0).random((30_000, 100)))
+    assert peer.compared_rows(X, 8).shape == (10_000, 100)
+    assert np.array_equal(peer.compared_rows(X[:20_000, :2], 8), X[:20_000, :2])
 
 
 def test_a_difference_is_put_down_to_an_empty_cluster_or_a_tie():
@@ -85,7 +74,7 @@ def test_plus_plus_pick_by_pick_is_the_start_that_watch_uses():
 
 
 def test_the_five_stages_go_round_more_than_once():
-    names = [frame["name"] for frame in five_stages()["reels"][0]["frames"]]
+    names = [frame.name for frame in five_stages().reels[0].frames]
     assert len(names) >= 8
     assert names == ["Pick", *["Assign", "Move", "Compare"] * (len(names) // 3), "Finish"]
 

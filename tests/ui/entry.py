@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from kmeans.ui import frame
+from kmeans.ui.shell import frame
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 page = st.session_state.page

@@ -1,5 +1,4 @@
 import re
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +6,14 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from kmeans.analysis.project import Pages
+from kmeans.analysis.sources import SHARED, File
+from kmeans.analysis.spec import Spec
 from kmeans.data.examples import EXAMPLES
 from kmeans.data.preparing import SCALINGS
-from kmeans.ui import own_data, settings, upload, workspace
+from kmeans.ui.shell import intake, settings
+from kmeans.ui.shell.desk import Desk, Upload
+from kmeans.ui.shell.mailbox import Mailbox
 
 VIEWS = [
     *[(page, None) for page in ("watch", "your_data", "choose_k")],
@@ -34,11 +38,19 @@ def visit(page, tab=None, own=None, **query):
     app = AppTest.from_file(Path(__file__).parent / "entry.py", default_timeout=120)
     app.session_state.page = page
     if own:
-        app.session_state[f"own-{query['data']}"] = own
+        app.session_state.desk = own
+    app.session_state.mailbox = Mailbox(received=None)  # there is no browser to wait for
     app.query_params.update({name: str(value) for name, value in {**query, "tab": tab}.items() if value})
     app.run()
     assert not app.exception, (page, tab, query, app.exception[0].stack_trace)
     return app
+
+
+def uploaded(text, spec=None):
+    content = text.encode()
+    return Desk(
+        Pages(specs={"upload": spec or Spec()}), Upload("file.csv", content, File("file.csv", content))
+    )
 
 
 def widget(app, label):
@@ -77,14 +89,10 @@ def random_settings(rng):
 def test_every_page_works_on_every_dataset_with_random_settings(seed, name, customers):
     rng, source, own = np.random.default_rng(seed), name, None
     if name == "drawn":
-        own = own_data.drawn(rng.random((40, 2)) * 10)
+        own = Desk(Pages(drawing=(rng.random((40, 2)) * 10).tolist()))
     elif name not in EXAMPLES:
-        source, own = (
-            "upload",
-            own_data.read("file.csv", FILES.get(name, customers.to_csv(index=False)).encode()),
-        )
-        if name == "categories":
-            own = own_data.with_columns(own, features=["region"])
+        spec = Spec(columns=("region",) if name == "categories" else None)
+        source, own = "upload", uploaded(FILES.get(name, customers.to_csv(index=False)), spec)
     for page, tab in VIEWS:
         query = random_settings(rng)
         messages = errors(visit(page, tab, own, data=source, **query))
@@ -115,7 +123,7 @@ def test_changing_k_or_the_seed_moves_on_from_the_textbook_start_and_keeps_the_d
 
 
 def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points():
-    own = own_data.read("file.csv", b"x\n1\n1\n1\n5\n5\n")
+    own = uploaded("x\n1\n1\n1\n5\n5\n")
     for page in ("watch", "results", "compare"):
         assert errors(visit(page, own=own, data="upload")) == [
             "k = 3 is too many: the data has only 2 distinct rows."
@@ -125,30 +133,36 @@ def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points(
 
 
 def test_a_control_that_changes_neither_data_nor_fit_computes_neither(customers, monkeypatch):
-    app = visit(
-        "results", own=own_data.read("file.csv", customers.to_csv(index=False).encode()), data="upload"
-    )
-    for name in ("prepare", "best_clustering"):
-        monkeypatch.setattr(workspace, name, None)
+    app = visit("results", own=uploaded(customers.to_csv(index=False)), data="upload")
+    for name in ("prepare", "best_placement"):
+        monkeypatch.setattr(f"kmeans.analysis.analysis.{name}", None)
     widget(app, "Name of cluster 1").set_value("Students").run()
     widget(app, "Across").set_value(1).run()
-    assert not app.exception
+    assert not errors(app)
     assert widget(app, "Name of cluster 1").value == "Students"
 
 
 def test_nothing_from_an_upload_enters_the_shared_cache(customers):
-    own, before = own_data.read("file.csv", customers.to_csv(index=False).encode()), workspace.SHARED.n_bytes
+    own, before = uploaded(customers.to_csv(index=False)), SHARED.cache.n_bytes
     for page, tab in VIEWS:
         visit(page, tab, own, data="upload")
-    assert workspace.SHARED.n_bytes == before
-    assert own.results.n_bytes > 0
+    assert SHARED.cache.n_bytes == before
+    assert own.upload.source.memory.cache_for(None).n_bytes > 0
 
 
 @pytest.mark.parametrize(("chosen", "shown"), [("iris", "upload"), ("moons", "moons")])
 def test_choosing_another_dataset_drops_a_file_that_is_being_read(chosen, shown):
     app, content = visit("watch", data="iris"), FILES["three rows"].encode()
-    request = upload._Request("file.csv", partial(own_data.read, "file.csv", content, None), content, "iris")
+    request = intake.Request(Upload("file.csv", content, File("file.csv", content)), Spec(), dataset="iris")
     app.session_state.request = request
     widget(app, "Dataset").set_value(chosen).run()
     assert widget(app, "Dataset").value == shown
     assert request.dropped.is_set() == (shown == "moons")
+
+
+def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_user(monkeypatch, caplog):
+    monkeypatch.setattr("kmeans.charts.scatter.clusters", lambda *_, **__: np.ones(2) + np.ones(3))
+    app = visit("results")
+    assert "fault in K-Means Lab" in errors(app)[0] and "broadcast" not in errors(app)[0]
+    assert "Traceback" in caplog.text and "broadcast" in caplog.text
+    assert len(app.get("page_link")) == 7

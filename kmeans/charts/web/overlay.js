@@ -109,7 +109,7 @@ export class Overlay {
 
   drawNames() {
     const { show } = this.view;
-    const names = (show.names ?? []).map((name, row) => {
+    const names = show.names.map((name, row) => {
       const [x, y] = this.toPixel(pointAt(show, row));
       // On a line, neighbours take turns at three heights.
       const tier =

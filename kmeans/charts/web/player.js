@@ -65,10 +65,7 @@ export class Player {
     const plot = new Plot(this.Plotly);
     const title = html("h3");
     const caption = html("p", { class: "km-caption", "aria-live": "polite" });
-    const edit = (message) => {
-      this.lastEdit = Date.now();
-      this.send({ ...message, id: this.lastEdit });
-    };
+    const edit = (message) => (this.lastEdit = this.send({ ...message, dataset: this.show.dataset }));
     const pointer = new Pointer(plot.overlay, edit, () => this.transport.pause());
     this.stagesHost.append(html("div", { class: "km-stage" }, title, caption, plot.root));
     return { plot, title, caption, pointer };
@@ -79,7 +76,7 @@ export class Player {
     const run = JSON.stringify([show.points, show.reels.map((reel) => [reel.places, reel.frames.length])]);
     const same = run === this.run;
     // The picture holds still under the hand that is changing it.
-    const behind = show.heard < this.lastEdit && Date.now() - this.lastEdit < 5000;
+    const behind = show.heard < this.lastEdit;
     const edited = behind || (this.lastEdit && show.heard !== this.show.heard);
     if ((edited || same) && show.tools) show.axes = this.show.axes;
     Object.assign(this, { show, send, run });
@@ -97,6 +94,7 @@ export class Player {
     this.showTools();
     if (!same) this.transport.pause();
     this.go(same ? this.step : 0);
+    if (!same) this.transport.repeat();
     this.root.dataset.player = "";
   }
 
@@ -131,7 +129,7 @@ export class Player {
     this.stages.forEach(({ plot, caption }, i) => {
       const reel = show.reels[i];
       const frame = reel.frames[Math.min(step, reel.frames.length - 1)];
-      caption.textContent = frame.caption;
+      caption.textContent = `${frame.caption}\n${frame.ending}`.trim();
       plot.draw(show, reel, frame, this.switches, glide);
     });
     this.curve.draw(show, step);

@@ -2,6 +2,7 @@
 import { Cursor } from "./cursor.js";
 import { svg } from "./dom.js";
 import { pointAt } from "./overlay.js";
+import { isTyping } from "./typing.js";
 
 const BRUSH = 30; // pixels
 export const TOOLS = { spray: "Spray", add: "Add", erase: "Erase", centers: "Centres" };
@@ -51,7 +52,7 @@ export class Pointer {
   }
 
   press(event) {
-    if (!this.tool || event.button !== 0 || this.gesture) return;
+    if (!this.tool || event.button !== 0 || this.gesture || isTyping()) return;
     this.overlay.root.setPointerCapture(event.pointerId);
     this.begin(this.pixel(event), event.target.closest("[data-center]"));
   }

@@ -1,5 +1,6 @@
 // The buttons, the scrubber and the keys. They only choose a step; the player draws it.
 import { html, icon } from "./dom.js";
+import { isTyping } from "./typing.js";
 
 const ICONS = {
   first: "M6 5h2.5v14H6zM19 5v14L9 12z",
@@ -53,7 +54,10 @@ export class Transport {
       full,
     );
     this.onKey = (event) => this.key(event);
-    this.onPress = ({ target }) => (this.pointed = !target.matches("input:is([type=text], [type=number])"));
+    this.onPress = ({ target }) => {
+      this.pointed = !target.matches("input:is([type=text], [type=number])");
+      this.early = isTyping() && this.root.contains(target) ? target.closest("button") : null;
+    };
     document.addEventListener("keydown", this.onKey, true);
     document.addEventListener("pointerdown", this.onPress, true);
   }
@@ -72,6 +76,12 @@ export class Transport {
     const spent = { first: step === 0, back: step === 0, next: step === last, last: step === last };
     // A disabled button would drop the keyboard's focus.
     for (const [name, off] of Object.entries(spent)) this.buttons[name].setAttribute("aria-disabled", off);
+  }
+
+  /** A button whose click also sent a typed setting was meant for the run that has now arrived. */
+  repeat() {
+    if (Object.values(this.buttons).includes(this.early) && !this.root.matches(":active")) this.early.click();
+    this.early = null;
   }
 
   jump(step) {
@@ -104,6 +114,7 @@ export class Transport {
 
   key(event) {
     const { key, target } = event;
+    this.early = null;
     if (event.altKey || event.ctrlKey || event.metaKey || !this.root.clientWidth) return;
     const move = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
     if (key === "Tab") this.pointed = false;

@@ -1,0 +1,138 @@
+"""Clusters that can be saved, and given to the rows of another file."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+
+from kmeans.analysis.sources import File, Frame
+from kmeans.core.checks import as_centers
+from kmeans.data.dataset import Dataset, as_classes
+from kmeans.data.preparing import SCALINGS, Recipe, prepare
+from kmeans.data.reading import ReadOptions, read_table
+from kmeans.errors import InputError
+from kmeans.progress import Progress, unwatched
+from kmeans.results.clustering import Clustering, place_rows
+from kmeans.results.profiles import class_columns
+from kmeans.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The classes that a describing column had."""
+
+    column: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    names: tuple[str, ...]
+    centers: np.ndarray
+    limits: np.ndarray  # (k,) the distance past which a row is far from its centre
+    recipe: Recipe
+    reading: ReadOptions  # how the original file and its columns were read
+    describing: tuple[Levels, ...] = ()
+    sizes: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        k, columns = len(self.names), self.recipe.columns
+        if self.centers.shape != (k, len(self.recipe.axes)) or not self.centers.size:
+            raise InputError(f"it needs centres of {counted(len(self.recipe.axes), 'number')} each")
+        if self.limits.shape != (k,) or (self.limits < 0).any() or len(self.sizes or self.names) != k:
+            raise InputError("it needs one size and one limit for each cluster")
+        if twice := {name for name in columns if columns.count(name) > 1}:
+            raise InputError(f"it has two columns named {quoted(twice)}")
+        if self.recipe.scaling not in SCALINGS:
+            raise InputError(f"{self.recipe.scaling!r} is no known scaling")
+        object.__setattr__(self, "centers", as_centers(self.centers, *self.centers.shape))
+
+    @classmethod
+    def of(cls, clustering: Clustering, names: Sequence[str]) -> "Model":
+        dataset, recipe = clustering.dataset, clustering.prepared.recipe
+        described = [name for name in class_columns(clustering) if name not in recipe.columns]
+        return cls(
+            tuple(names),
+            clustering.centers,
+            clustering.limits,
+            recipe,
+            dataset.table.assumed if dataset.table else ReadOptions(),
+            tuple(Levels(name, tuple(as_classes(dataset.frame[name]).categories)) for name in described),
+            tuple(clustering.sizes.tolist()),
+        )
+
+    def assign(
+        self, source: File | Frame, sheet: str | None = None, progress: Progress = unwatched
+    ) -> Clustering:
+        """Read a file and prepare it as the original was. A row's cluster depends on that row alone."""
+        dataset = self._read(source, sheet, progress)
+        prepared = prepare(dataset.frame, self.recipe)
+        unknown = prepared.unknown | _new_levels(dataset.frame, self.describing)
+        placement = place_rows(prepared.X, self.centers, self.limits)
+        return Clustering(dataset, replace(prepared, unknown=unknown), **vars(placement))
+
+    def _read(self, source: File | Frame, sheet: str | None, progress: Progress) -> Dataset:
+        needed, described = self.recipe.columns, [each.column for each in self.describing]
+        table = None
+        if isinstance(source, File):
+            table = read_table(io.BytesIO(source.content), ReadOptions(sheet=sheet), progress)
+        frame = table.frame if table else source.read(self.reading, progress).frame
+        frame = frame.rename(columns=_spellings(list(frame), [*needed, *described]))
+        if lacking := [name for name in needed if name not in frame]:
+            raise InputError(_lacking(lacking, [name for name in frame if name not in needed]))
+        if empty := [name for name in needed if frame[name].isna().all()]:
+            raise InputError(f"The file has no values in {quoted(empty)}, which the clusters were made from.")
+        table = replace(table, frame=frame) if table else None
+        return Dataset(
+            source.name, frame, tuple(needed), tuple(c for c in described if c in frame), table=table
+        )
+
+
+def _spellings(present: list[str], wanted: list[str]) -> dict[str, str]:
+    """The file's name → the model's, where they differ only in case or spacing and nothing else could be meant."""
+
+    def plain(name: str) -> str:
+        return "".join(name.casefold().replace("_", " ").split())
+
+    spare, absent = [n for n in present if n not in wanted], [n for n in wanted if n not in present]
+    ours, theirs = [plain(name) for name in absent], [plain(name) for name in spare]
+    return {
+        spare[theirs.index(key)]: name
+        for name, key in zip(absent, ours, strict=True)
+        if theirs.count(key) == ours.count(key) == 1
+    }
+
+
+def _lacking(lacking: list[str], spare: list[str]) -> str:
+    near = [found for name in lacking[:10] for found in get_close_matches(name, spare, 1)]
+    hint = (
+        f"Rename {quoted(near)} if that is meant." if near else f"It has {quoted(spare, 8)}." if spare else ""
+    )
+    return f"The file lacks {quoted(lacking, 10)}, which the clusters were made from. {hint}".strip()
+
+
+def _new_levels(frame: pd.DataFrame, describing: Sequence[Levels]) -> dict[str, np.ndarray]:
+    found = {}
+    for known in describing:
+        if known.column in frame:
+            classes = as_classes(frame[known.column])
+            found[known.column] = np.flatnonzero(~classes.isin(known.levels) & ~classes.isna())
+    return {column: rows for column, rows in found.items() if len(rows)}
+
+
+def surprises(assigned: Clustering) -> list[str]:
+    """Sentences on what in a new file the model has not seen before."""
+    sentences = []
+    for column, rows in assigned.prepared.unknown.items():
+        levels = assigned.dataset.frame[column].iloc[rows].unique()
+        sentences.append(f"New categories in “{column}”, in {counted(len(rows), 'row')}: {listed(levels)}.")
+    for column, rows in assigned.prepared.gaps.items():
+        if 2 * len(rows) > len(assigned.dataset.frame):
+            sentences.append(f"“{column}” is empty in most rows, so their clusters are less sure.")
+    far = assigned.prepared.rows[assigned.far] + 1
+    if len(far):
+        sentences.append(f"{counted(len(far), 'row')} far from every centre: row {listed(far)}.")
+    return sentences

@@ -1,0 +1,56 @@
+// What the app adds to Streamlit's own navigation.
+
+const HOME = window.kmeansHome.pathname; // the Watch page's
+
+// Where no player takes a clicker's keys, they scroll the page. A browser scrolls only what has the focus.
+addEventListener("keydown", ({ key, target }) => {
+  const main = "[data-testid=stMain]";
+  if (key?.startsWith("Page") && !target.closest(`${main}, textarea, [aria-expanded=true], [role=slider]`))
+    document.querySelector(main).focus({ preventScroll: true });
+});
+
+// Streamlit gives a link to the first page no path, so in a new tab it would open the current page.
+for (const type of ["pointerover", "focusin"]) {
+  addEventListener(type, ({ target }) => {
+    const link = target.closest?.("[data-testid=stPageLink] a");
+    const href = link?.getAttribute("href") ?? "";
+    if (link && /^(\?|$)/.test(href)) link.href = HOME + href;
+  });
+}
+
+// A click on a download may be what ends the typing in a field, or come just after a restart. The file is
+// made from the last run, so the click waits until the server has caught up.
+async function downloadWhenReady(holder) {
+  const key = [...holder.classList].find((name) => name.startsWith("st-key-"));
+  holder.ariaBusy = "true";
+  await window.kmeansKeeper.caughtUp();
+  do await new Promise((resume) => setTimeout(resume, 30));
+  while (
+    !document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")
+  );
+  holder.ariaBusy = null;
+  document.querySelector(`.${key} button`)?.click();
+}
+
+addEventListener(
+  "click",
+  (event) => {
+    const holder = event.target
+      .closest?.("[data-testid=stDownloadButton] button")
+      ?.closest("[class*=st-key-]");
+    if (!holder || !event.isTrusted) return;
+    event.stopPropagation();
+    if (!holder.ariaBusy) downloadWhenReady(holder);
+  },
+  true,
+);
+
+/** Opens the Watch page in one step of history. `st.switch_page` takes two, and Back would land between. */
+export class ToWatch {
+  load(query) {
+    history.pushState({}, "", `${HOME}?${new URLSearchParams(query)}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  destroy() {}
+}

@@ -1,0 +1,1 @@
+"""Each page's panels. They read an Analysis and change a Spec."""

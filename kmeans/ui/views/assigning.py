@@ -1,0 +1,112 @@
+"""Assigning another file, with the current clusters or a saved model."""
+
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from kmeans.analysis import model_file
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.model import Model, surprises
+from kmeans.analysis.project import MAX_BYTES, is_project, load_project
+from kmeans.analysis.sources import File
+from kmeans.errors import InputError
+from kmeans.results.clustering import Clustering
+from kmeans.results.profiles import Profile, describe
+from kmeans.ui.shell import controls, current
+from kmeans.ui.shell.progress import working
+from kmeans.ui.shell.text import say
+from kmeans.ui.views.take_away import offer_rows
+from kmeans.wording import counted
+
+
+@dataclass(eq=False)
+class _NextFile:
+    file: File
+    sheet: str | None = None
+    outcome: tuple[Model, tuple[Clustering, Profile] | str] | None = field(default=None, init=False)
+
+    def assigned(self, model: Model) -> tuple[Clustering, Profile] | str:
+        """The file's clusters, or why it has none. Only the latest model's are kept."""
+        if not self.outcome or self.outcome[0] is not model:
+            with working("Assigning the rows…") as progress:
+                try:
+                    clustering = model.assign(self.file, self.sheet, progress)
+                    self.outcome = model, (clustering, describe(clustering))
+                except InputError as error:
+                    self.outcome = model, _refusal(self.file.name, error)
+        return self.outcome[1]
+
+
+@dataclass
+class _Tray:
+    """What has been handed in."""
+
+    model: tuple[str, Model] | None = None
+    refusal: str = ""
+    newest: _NextFile | None = None
+    usable: _NextFile | None = None
+
+    def take_model(self, name: str, content: bytes) -> None:
+        try:
+            self.model, self.refusal = (name, _model_in(name, content)), ""
+        except InputError as error:
+            self.refusal = _refusal(name, error)
+
+    def take_file(self, name: str, content: bytes) -> None:
+        self.newest, self.refusal = _NextFile(File(name, content)), ""
+
+
+def _model_in(name: str, content: bytes) -> Model:
+    if not is_project(name, content):
+        return model_file.load_model(content)
+    project = load_project(content)
+    return Analysis(project.source, project.spec, working).model
+
+
+def _refusal(name: str, error: InputError) -> str:
+    return f"“{name}” could not be used. {error}"
+
+
+def assign_another_file(analysis: Analysis) -> None:
+    """The model and the file may come in either order. One that cannot be used replaces no result."""
+    tray, (left, right) = current.scratch().setdefault("tray", _Tray()), st.columns(2, gap="medium")
+    with left:
+        label = "A saved model or project, or none to use the current clusters"
+        controls.uploader("model-file", label, tray.take_model, max_upload_size=MAX_BYTES // 2**20)
+    with right:
+        controls.uploader("next-file", "The file to assign", tray.take_file)
+    if tray.model or tray.newest or tray.refusal:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if tray.model:
+                say(f"Using “{tray.model[0]}”: {counted(len(tray.model[1].names), 'cluster')}.")
+                st.button("Use the current clusters", on_click=setattr, args=(tray, "model", None))
+            st.button("Clear", on_click=current.scratch().pop, args=("tray", None))
+    say(tray.refusal, tone="error")
+    for file in filter(None, dict.fromkeys([tray.newest, tray.usable])):
+        model = tray.model[1] if tray.model else analysis.model
+        if not isinstance(outcome := file.assigned(model), str):
+            tray.usable = file
+            return _show_assigned(tray, file, outcome[0], outcome[1], model)
+        if file is tray.newest:
+            say(outcome, tone="error")
+    return None
+
+
+def _show_assigned(
+    tray: _Tray, file: _NextFile, clustering: Clustering, profile: Profile, model: Model
+) -> None:
+    def choose_sheet(sheet: str) -> None:
+        tray.newest = replace(file, sheet=sheet)
+
+    dataset, filled = clustering.dataset, clustering.prepared.n_filled
+    if (table := dataset.table) and len(table.sheets) > 1:
+        sheets = {sheet: sheet for sheet in table.sheets}
+        st.selectbox(
+            "Sheet", width=240, **controls.one_of("sheet", sheets, table.assumed.sheet, choose_sheet)
+        )
+    assigned = f"{len(clustering.labels):,} of {counted(len(dataset.frame), 'row')} assigned"
+    say(f"{dataset.name}: {assigned}", tone="heading")
+    say(*dataset.notes, f"Gaps were filled in {counted(filled, 'row')}." if filled else "", tone="quiet")
+    say(*surprises(clustering), tone="warning")
+    st.dataframe(profile.table(model.names), hide_index=True)
+    offer_rows(clustering, profile, model.names, "assigned")

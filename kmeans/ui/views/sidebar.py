@@ -1,0 +1,113 @@
+"""The one sidebar: the dataset and k, then whatever else the view has a use for."""
+
+import streamlit as st
+
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.sources import Example
+from kmeans.analysis.spec import STARTS
+from kmeans.data.examples import EXAMPLES, TEXTBOOK_ROWS
+from kmeans.data.preparing import SCALINGS
+from kmeans.ui.shell import controls, current, settings
+from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
+from kmeans.ui.shell.text import say
+
+RUN = ("seed", "start", "stopping")  # what decides a single run
+
+
+def sidebar(*shown: str) -> Analysis:
+    """`shown` names the controls that this view has a use for: those of `RUN`, "second start" or "k_max"."""
+    analysis = current.analysis()
+    current.note_source(analysis.source)
+    if current.dataset_name() != settings.get(
+        "data"
+    ):  # on the page itself, since a phone folds the sidebar away
+        gone = "A file stays only in the tab that uploaded it. Upload it again on Your data."
+        say(f"This is {analysis.source.name}. {gone}", tone="info")
+    with st.sidebar:
+        _dataset(analysis)
+        controls.number("k", "Clusters (k)", analysis.k)
+        if "k_max" in shown:
+            controls.number("k_max", "Try k up to")
+        if "seed" in shown:
+            controls.number("seed", "Seed")
+        if "start" in shown:
+            st.selectbox("Start", **controls.one_of("start", *_starts(analysis), _choose_start))
+        if "second start" in shown:
+            controls.number("seed2", "Second seed")
+            controls.select("start2", "Second start", STARTS)
+        with st.expander("More settings"):
+            controls.select("scale", "Scaling", SCALINGS, analysis.spec.scaling)
+            if "stopping" in shown:
+                controls.number("threshold", "Stop if inertia falls under (%)", step=0.5, format="%g")
+                controls.number("rounds", "Round limit")
+        _particulars(analysis)
+    return analysis
+
+
+def _dataset(analysis: Analysis) -> None:
+    upload, name = desk().upload, current.dataset_name()
+    titles = {UPLOAD: f"Your file: {upload.source.name}"} if upload else {}
+    titles |= {name: example.name for name, example in EXAMPLES.items()} | {DRAWN: "Draw your own"}
+    st.selectbox("Dataset", **controls.one_of("data", titles, name, settings.switch_dataset))
+    if name == DRAWN and analysis.spec.scaling != "none":
+        say("To draw more, set Scaling to None.", tone="quiet")
+
+
+def _starts(analysis: Analysis) -> tuple[dict[str, str], str]:
+    """The ways of starting that are on offer, and the one in force."""
+    starts = ({"textbook": "Textbook"} if current.dataset_name() == "three-blobs" else {}) | STARTS
+    if current.axis_names(analysis) and analysis.placed_start:
+        return {"placed": "Placed by you"} | starts, "placed"
+    return starts, analysis.spec.start
+
+
+def _choose_start(start: str) -> None:
+    if start == "textbook":
+        settings.change(start=None, k=len(TEXTBOOK_ROWS), seed=None)
+    elif start != "placed":
+        settings.change(start=start)
+
+
+def _particulars(analysis: Analysis) -> None:
+    if current.dataset_name() == "blobs":
+        with st.expander("Shape the blobs", expanded=True):
+            controls.number("points", "Points", step=100)
+            controls.slider("groups", "True groups")
+            controls.slider("spread", "Spread", step=0.1, format="%.1f")
+            controls.number("data_seed", "Data seed")
+    pickable = isinstance(analysis.source, Example) and len(current.measured_columns(analysis)) > 2
+    if pickable or len(current.axis_names(analysis)) > 2:
+        with st.expander("Columns and axes" if pickable else "Axes"):
+            if pickable:
+                _columns(analysis)
+            if len(current.axis_names(analysis)) > 2:
+                _axes(analysis)
+
+
+def _columns(analysis: Analysis) -> None:
+    offered = current.measured_columns(analysis)
+
+    def choose(names: list[str]) -> None:
+        settings.change(columns=[offered.index(name) for name in names] or None)
+
+    chosen = list(analysis.dataset.features)
+    st.multiselect(
+        "Cluster on",
+        offered,
+        chosen,
+        wrap=True,
+        key=controls.mirror("columns", chosen, choose, offered),
+    )
+
+
+def _axes(analysis: Analysis) -> None:
+    names, chosen = dict(enumerate(current.axis_names(analysis))), current.drawn_columns(analysis)
+    across = {-1: "Principal components", **names}
+    options = controls.one_of(
+        "x", across, chosen[0] if chosen else -1, lambda x: settings.change(x=None if x < 0 else x)
+    )
+    st.selectbox("Across", **options)
+    if chosen:
+        controls.select(
+            "y", "Up", {index: name for index, name in names.items() if index != chosen[0]}, chosen[1]
+        )

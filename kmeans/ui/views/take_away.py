@@ -1,0 +1,58 @@
+"""Taking the clusters away."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.model_file import model_json
+from kmeans.charts.offline import report_html
+from kmeans.results import exports, workbook
+from kmeans.results.clustering import Clustering
+from kmeans.results.profiles import Profile
+from kmeans.ui.shell import current, downloads, keeping
+from kmeans.ui.shell.text import say
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def _offer(
+    label: str, about: str, make: Callable[[], str | bytes], name: str, mime: str, disabled: bool = False
+) -> None:
+    with st.container(key=f"offer-{name}", horizontal=True, vertical_alignment="center"):
+        downloads.button(label, make, name, mime, width=190, disabled=disabled)
+        say(about)
+
+
+def offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], stem: str) -> None:
+    about = "Every row as it was written, plus its cluster, name, distance and flags."
+    _offer("Rows as CSV", about, lambda: exports.clustered_csv(clustering, names), f"{stem}.csv", "text/csv")
+    fits = workbook.fits_workbook(clustering)
+    too_large = f"A workbook is limited to {workbook.MAX_WORKBOOK_CELLS:,} cells. The CSV holds everything."
+    about = "The same, with a sheet of cluster profiles." if fits else too_large
+    _offer(
+        "Rows for Excel",
+        about,
+        lambda: workbook.clustered_workbook(clustering, profile, names),
+        f"{stem}.xlsx",
+        XLSX,
+        not fits,
+    )
+
+
+def offers(analysis: Analysis) -> None:
+    clustering, profile, names, plane = (
+        analysis.clustering,
+        analysis.profile,
+        analysis.names,
+        current.plane(analysis),
+    )
+    offer_rows(clustering, profile, names, "clusters")
+    about = "The pictures, profiles and method, in one page that opens offline."
+    _offer(
+        "Report", about, lambda: report_html(clustering, profile, names, plane), "report.html", "text/html"
+    )
+    about = "The data, your choices and the clusters, to open again on Your data."
+    _offer("Project", about, *keeping.project(), "application/zip")
+    about = "Centres, names and preparation, to assign another file later."
+    _offer("Model", about, lambda: model_json(analysis.model), "model.json", "application/json")

@@ -1,0 +1,96 @@
+"""The Watch page's player, and what can be taken away from it."""
+
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+import numpy as np
+import streamlit as st
+
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.sources import MAX_DRAWN_POINTS, Drawing
+from kmeans.charts import frames
+from kmeans.charts.captions import ending
+from kmeans.charts.frames import Frame, Reel, Show
+from kmeans.charts.plane import make_plane
+from kmeans.charts.scenes import plane_of, reel_of
+from kmeans.data.dataset import as_classes
+from kmeans.data.preparing import Measure
+from kmeans.ui.shell import components, current, downloads, edits
+from kmeans.ui.shell.desk import desk
+from kmeans.wording import counted
+
+QUICK_FIT = 50_000  # cells × k up to which the best fit takes no time that anyone would notice
+CANVAS = np.array([[0, 0], [10, 10]])  # the corners of the space to draw in
+
+_search_is_loaded = Event()
+
+
+def _best_is_at_hand(analysis: Analysis) -> bool:
+    quick = _search_is_loaded.is_set() and analysis.prepared.X.size * analysis.k <= QUICK_FIT
+    return quick or analysis.is_clustered
+
+
+def _is_blank(analysis: Analysis) -> bool:
+    return isinstance(analysis.source, Drawing) and len(set(analysis.source.points)) < analysis.k
+
+
+def current_show(analysis: Analysis) -> Show:
+    if _is_blank(analysis):
+        return _blank_canvas(analysis)
+    columns = current.drawn_columns(analysis)
+    plane, run, film = plane_of(analysis, columns), analysis.run, reel_of(analysis, columns)
+    if _best_is_at_hand(analysis):
+        film = film.with_ending(ending(run, analysis.spec.tol, analysis.clustering.inertia))
+    if isinstance(analysis.source, Drawing) and analysis.spec.scaling == "none":
+        return replace(frames.show(plane, [film], plane.framed(CANVAS, room=0)), tools="draw")
+    show = replace(frames.show(plane, [film]), tools="centers")
+    if column := analysis.dataset.truth:
+        classes = as_classes(analysis.dataset.frame[column].iloc[analysis.prepared.rows[plane.rows]])
+        show = replace(show, truth=frames.true_groups(classes, run.steps[-1].labels[plane.rows]))
+    return show
+
+
+def _blank_canvas(analysis: Analysis) -> Show:
+    plane, k = make_plane(analysis.dataset.frame.to_numpy(), [Measure("x", 0), Measure("y", 0)]), analysis.k
+    invitation = Frame(
+        "start", 0, None, f"Press and move to draw. k = {k} needs {counted(k, 'point')} or more."
+    )
+    film = Reel([invitation], np.empty((1, 0, 2)))
+    return replace(frames.show(plane, [film], plane.framed(CANVAS, room=0)), tools="draw")
+
+
+def player(show: Show) -> None:
+    live = replace(show, room=MAX_DRAWN_POINTS, dataset=current.dataset_name(), heard=desk().heard)
+    components.player("player", live)
+
+
+def offers(analysis: Analysis, show: Show) -> None:
+    from kmeans.charts.offline import animation_html
+    from kmeans.results.exports import to_csv
+
+    source = analysis.source
+    with st.sidebar.container(gap=None):
+        if not _is_blank(analysis):
+            animation = partial(animation_html, source.name, show)
+            downloads.button("Animation for slides", animation, "k-means.html", "text/html", type="tertiary")
+        if not isinstance(source, Drawing):
+            return
+        if source.points:
+            points = partial(to_csv, source.frame)
+            downloads.button("Points as CSV", points, "points.csv", "text/csv", type="tertiary")
+            st.button(
+                "Clear the points", on_click=edits.clear_drawing, icon=":material/delete:", type="tertiary"
+            )
+        if desk().cleared:
+            st.button(
+                "Undo the clearing", on_click=edits.undo_clearing, icon=":material/undo:", type="tertiary"
+            )
+
+
+def add_best_fit(analysis: Analysis) -> None:
+    """The picture never waits for the search. Once that is done, the last caption gains its answer."""
+    if not _is_blank(analysis) and not _best_is_at_hand(analysis):
+        analysis.clustering  # noqa: B018
+        _search_is_loaded.set()
+        st.rerun()

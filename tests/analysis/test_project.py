@@ -1,0 +1,101 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kmeans.analysis import project
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.project import Pages, load_project, project_bytes
+from kmeans.analysis.sources import Drawing, Example, source_of
+from kmeans.analysis.spec import Spec
+from kmeans.data.examples import Blobs
+from kmeans.errors import InputError
+
+
+def reopened(content):
+    opened = load_project(content)
+    return Analysis(opened.source, opened.spec)
+
+
+def rewritten(content, name, change):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
+        for entry in old.namelist():
+            if (part := change(old.read(entry)) if entry == name else old.read(entry)) is not None:
+                new.writestr(entry, part)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["file", "frame", "drawing", "example"])
+def test_every_kind_of_source_opens_as_it_was(customers, analyse_file, kind):
+    source = {
+        "file": analyse_file(customers).source,
+        "frame": source_of(customers.assign(day=pd.Timestamp("2020-01-02"))),
+        "drawing": Drawing("Drawn points", np.random.default_rng(0).random((30, 2)).tolist()),
+        "example": Example("blobs", Blobs(50, 2)),
+    }[kind]
+    analysis, pages = Analysis(source, Spec(k=4)).renamed(1, "غنی"), Pages({"seed": "3"}, typed={"a": "7/2"})
+    content = project_bytes(analysis, pages)
+    again = reopened(content)
+    assert (again.spec, again.names, load_project(content).pages) == (analysis.spec, analysis.names, pages)
+    assert np.array_equal(again.clustering.labels, analysis.clustering.labels)
+    pd.testing.assert_frame_equal(again.dataset.frame, analysis.dataset.frame)
+
+
+def test_the_saved_fit_stands_until_a_choice_changes(customers, analyse_file):
+    analysis = analyse_file(customers)
+    reverse = lambda text: json.dumps((model := json.loads(text)) | {"centers": model["centers"][::-1]})  # noqa: E731
+    again = reopened(rewritten(project_bytes(analysis), "model.json", reverse))
+    assert again.changed(seed=4).renamed(0, "A").clustering.sizes.tolist() == [20, 40, 59]
+    assert again.changed(scaling="robust").clustering.sizes.tolist() == [59, 40, 20]
+
+
+def test_work_with_no_clusters_yet_can_be_saved(analyse_file):
+    analysis = analyse_file("x\n1\n1\n5\n", k=3)
+    assert reopened(project_bytes(analysis)).changed(k=2).clustering.sizes.tolist() == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("source", lambda part: None, "a part of it is missing"),
+        ("project.json", lambda part: part[:50], "not JSON"),
+        ("project.json", lambda part: part.replace(b'"version":1', b'"version":2'), "version 2"),
+        ("project.json", lambda part: part.replace(b'"k":3', b'"k":-3'), "k must be"),
+        ("project.json", lambda part: part.replace(b'"file"', b'"pickle"'), "damaged.*kind"),
+        ("project.json", lambda part: part.replace(b'"file"', b'"frame"'), "its table cannot be read"),
+        ("project.json", lambda part: b" " * (project.LIMITS["project.json"] + 1), "more than 20 MB"),
+        ("model.json", lambda part: b"{}", "not a K-Means Lab model"),
+    ],
+)
+def test_a_damaged_or_oversized_project_is_refused_by_its_cause(
+    customers, analyse_file, name, change, message
+):
+    with pytest.raises(InputError, match=message):
+        load_project(rewritten(project_bytes(analyse_file(customers)), name, change))
+
+
+def test_any_cut_or_flipped_byte_is_refused_or_harmless(customers, analyse_file):
+    analysis, rng, n_refused = analyse_file(customers), np.random.default_rng(0), 0
+    content = project_bytes(analysis)
+    for place in [*rng.integers(len(content), size=150), *range(len(content) - 200, len(content))]:
+        for damaged in (
+            content[:place],
+            content[:place] + bytes([content[place] ^ 85]) + content[place + 1 :],
+        ):
+            try:
+                opened = load_project(damaged)
+            except InputError:
+                n_refused += 1
+            else:
+                assert (opened.source.content, opened.spec) == (analysis.source.content, analysis.spec)
+    assert n_refused > 400
+
+
+def test_a_project_cannot_ask_for_endless_points():
+    with pytest.raises(InputError, match="out of range"):
+        replace(Example("blobs"), blobs=Blobs(10**12))

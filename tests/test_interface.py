@@ -1,0 +1,67 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kmeans import analyze, load
+from kmeans.errors import InputError
+
+OURS = ["cluster", "name", "distance", "flags"]
+
+
+def test_a_path_a_binary_file_and_a_data_frame_give_the_same_rows(customers, tmp_path):
+    customers.to_csv(path := tmp_path / "customers.csv", index=False)
+    rows = analyze(path, k=3).rows
+    assert rows.cluster.value_counts().to_dict() == {1: 59, 2: 40, 3: 20}
+    assert rows.cluster.isna().tolist() == [row == 30 for row in range(120)]
+    for source in (str(path), io.BytesIO(path.read_bytes()), customers):
+        pd.testing.assert_frame_equal(analyze(source, k=3).rows[OURS], rows[OURS])
+
+
+def test_a_data_frame_keeps_its_index_and_types_and_is_left_as_it_was(customers):
+    frame = customers.astype({"income": "Int64", "region": "category"}).set_index("id").assign(on=True)
+    frame.columns = [0, ("a", "b"), "age", "age", "on"]
+    before, result = frame.copy(), analyze(frame, k=np.int64(3), columns=[0, "age"])
+    pd.testing.assert_frame_equal(result.rows.iloc[:, :-4], before, check_column_type=False)
+    pd.testing.assert_frame_equal(frame, before)
+    frame.iloc[:, 2] = 0.0
+    assert result.assign(before).cluster.equals(result.rows.cluster)
+
+
+@pytest.mark.parametrize("name", ["work.kmeans", "model.json", "no-suffix"])
+def test_what_was_saved_assigns_as_the_result_does(customers, tmp_path, name):
+    result = analyze(customers, k=3).rename(3, "Rich")
+    result.save(tmp_path / name)
+    later = load(tmp_path / name).assign(customers.head(5))
+    pd.testing.assert_frame_equal(later, result.rows.head(5))
+    assert set(later.name) == {"Rich"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"k": 0}, "k must be a whole number from 1 to 100, not 0"),
+        ({"k": 2.5}, "not 2.5"),
+        ({"columns": ["Age"]}, "no column “Age”. The columns are “id”"),
+        ({"columns": []}, "No column is chosen"),
+        ({"scaling": "z"}, "scaling must be one of"),
+    ],
+)
+def test_a_bad_option_is_named(customers, options, message):
+    with pytest.raises(InputError, match=message):
+        analyze(customers, **options)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("absent.csv", "No such file"),
+        (io.StringIO("a\n1"), "binary"),
+        (pd.DataFrame(), "no rows"),
+        (5, "int"),
+    ],
+)
+def test_a_bad_source_is_named(source, message):
+    with pytest.raises(InputError, match=message):
+        analyze(source)
