@@ -64,6 +64,7 @@ def test_a_bad_file_loses_nothing_and_a_new_file_starts_with_fresh_names(visit, 
     upload(page, "tiny.csv", "a,b\n1.5,2\n3,4.5\n9,1\n")
     expect(page.get_by_role("heading", name="tiny.csv")).to_be_visible()
     open_page(page, "Results")
+    enter(page, "Clusters (k)", 4)
     expect(page.get_by_role("alert")).to_contain_text("k = 4 is too many: the data has only 3 distinct rows")
     enter(page, "Clusters (k)", 2)
     expect(page.get_by_label("Name of cluster 1")).to_have_value("Cluster 1")

@@ -45,7 +45,8 @@ def test_a_student_opens_a_deep_link_on_a_fresh_server_by_its_name_and_under_a_p
         upload(page, "customers.csv", customers.to_csv(index=False))
         expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
         open_page(page, "Watch")
-        expect(page.locator("[data-center]")).to_have_count(4)
+        page.reload()
+        expect(page.locator(".km-plot .point")).to_have_count(119)
         assert b"customers.csv" in download(page, "Animation for slides")
 
 

@@ -52,9 +52,9 @@ def draw(script: CodeType, shows_failures: bool) -> None:
     if keeper.is_awaited():
         say("Looking for your work in this browser…", tone="awaited")
         return
-    with _guarded():
-        keeping.controls()
     if not shows_failures and (failure := intake.failure()):
         say(failure.message, tone="error")
     with _guarded():
         exec(script, {})
+    with _guarded():
+        keeping.controls()
