@@ -19,6 +19,7 @@ class Dataset:
     categories: tuple[str, ...] = ()  # columns of classes: they describe clusters, unless also features
     truth: str | None = None  # the column of true groups, where they are known
     table: Table | None = None  # the file behind it
+    label: str | None = None  # the column that names the rows
 
     def cells(self) -> pd.DataFrame:
         """Every cell as text, as its file wrote it."""
