@@ -14,6 +14,15 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:,.{max(0, digits - 1 - size)}f}" if -5 <= size < 15 else f"{value:.{digits - 1}e}"
 
 
+def rounded(value: float, digits: int = 3) -> str:
+    """For reading, with no trailing zeros: 4.5, 902, 1,261, 53,210, 1.25M."""
+    for size, mark in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+        if size <= abs(value) < 1e15:
+            return rounded(value / size, digits) + mark
+    text = number(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
 def apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
     """Two numbers with as many digits as it takes to tell them apart, within reason."""
     for more in range(digits, digits + 8):

@@ -1,12 +1,108 @@
 """What a user should know about the columns before trusting the clusters."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
+from kmeans.data.leaving import Condition
 from kmeans.data.preparing import Prepared
-from kmeans.wording import counted, isolated, share
+from kmeans.data.scaling import Measure, learn_measure
+from kmeans.threads import in_parallel
+from kmeans.wording import counted, isolated, listed, quoted, share
 
 N_BARS = 16
+ALIKE = 0.95  # the correlation from which two columns nearly repeat each other
+FEWEST_ROWS = 15  # with fewer, chance alone can reach that
+FAR, GAP = 5.0, 1.0  # deviations from the mean, and from the nearest ordinary value
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """Columns that say nearly the same, and so give it more weight."""
+
+    columns: tuple[str, ...]
+    correlation: float  # the weakest with the first column, without its sign
+
+    def __str__(self) -> str:
+        times = "twice" if len(self.columns) == 2 else f"{len(self.columns)} times"
+        return (
+            f"{quoted(map(isolated, self.columns))} nearly repeat each other (correlation "
+            f"{self.correlation:.2f}), so what they measure counts {times}. One of them would do."
+        )
+
+
+@dataclass(frozen=True)
+class FarValues:
+    """Values far outside the rest of their column, on one side. `condition` picks out their rows."""
+
+    column: str
+    rows: tuple[int, ...]  # the table's, from the farthest on
+    values: tuple[float, ...]
+    nearest: float  # the ordinary value next to them
+    condition: Condition
+
+    def __str__(self) -> str:
+        side, end = ("above", "highest") if self.values[0] > self.nearest else ("below", "lowest")
+        cells = (f"{value:.10g} (row {row + 1:,})" for value, row in zip(self.values, self.rows, strict=True))
+        return (
+            f"“{isolated(self.column)}” has {counted(len(self.rows), 'value')} far {side} the rest: "
+            f"{listed(cells, 4)}. The next {end} is {self.nearest:.10g}."
+        )
+
+
+def repeated_columns(prepared: Prepared) -> list[Repeated]:
+    measures, X = prepared.recipe.measures, prepared.X
+    if len(X) < FEWEST_ROWS:
+        return []
+    sample = X[:: 1 + len(X) // max(300, 200_000 // X.shape[1]), : len(measures)]
+    sample = sample - sample.mean(axis=0)
+    # Two columns of mostly zeros would seem alike for sharing one row.
+    varied = (sample != np.median(sample, axis=0)).sum(axis=0) >= FEWEST_ROWS // 2
+    sample /= np.linalg.norm(sample, axis=0).clip(1e-300)
+    correlations, found = np.abs(sample.T @ sample), []
+    free = varied & np.array([measure.treatment != "place" for measure in measures], bool)
+    for first in range(len(measures)):
+        group = np.flatnonzero(free & (correlations[first] >= ALIKE))
+        if free[first] and len(group) > 1:
+            names = tuple(measures[column].name for column in group)
+            found.append(Repeated(names, min(1.0, float(correlations[first, group].min()))))
+            free[group] = False
+    return sorted(found, key=lambda repeated: -repeated.correlation)
+
+
+def far_values(frame: pd.DataFrame, prepared: Prepared) -> list[FarValues]:
+    """Judged on Automatic's scale, whatever the scaling, so that a long tail is no finding. The farthest first."""
+
+    def look(measure: Measure) -> list[tuple[float, FarValues]]:
+        values = frame[measure.name].to_numpy(dtype=float)
+        values = values if len(values) == len(prepared.rows) else values[prepared.rows]
+        if not np.isfinite(values).any():
+            return []
+        automatic = measure if measure.caps else learn_measure(measure.name, values, "auto")
+        return [found for side in (-1, 1) for found in _far_side(automatic, values, prepared.rows, side)]
+
+    measures = [(m,) for m in prepared.recipe.measures if m.treatment != "place"]
+    found = [pair for pairs in in_parallel(look, measures) for pair in pairs]
+    return [finding for _, finding in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _far_side(measure: Measure, values: np.ndarray, rows: np.ndarray, side: int) -> list[tuple[float, FarValues]]:
+    assert measure.caps
+    if not measure.n_capped[side > 0]:
+        return []
+    outward, cap = side * values, side * measure.caps[side > 0]
+    past = np.flatnonzero(outward > cap)
+    past = past[np.argsort(outward[past], kind="stable")]
+    steps = side * np.append(outward.max(where=outward <= cap, initial=-np.inf), outward[past])
+    scaled = side * measure.scale(steps)
+    breaks = np.flatnonzero((scaled[1:] > FAR) & (np.diff(scaled) > GAP))
+    if len(breaks) == 0:
+        return []
+    far = past[breaks[0] :][::-1]
+    condition = Condition(measure.name, ">=" if side > 0 else "<=", float(values[far[-1]]))
+    cells = tuple(rows[far].tolist()), tuple(values[far].tolist())
+    return [(scaled[-1], FarValues(measure.name, *cells, float(steps[breaks[0]]), condition))]
 
 
 def histogram(column: pd.Series) -> list[int]:
@@ -36,7 +132,9 @@ def imbalances(prepared: Prepared) -> list[str]:
         return []
 
     widest = int(by_column.argmax())
-    if len(recipe.columns) > 1 and by_column[widest] / total > (0.9 if len(recipe.columns) == 2 else 0.7):
+    n_columns = len(recipe.columns) - len(recipe.places)
+    ruling = n_columns > 1 and by_column[widest] / total > (0.9 if n_columns == 2 else 0.7)
+    if ruling and recipe.axes[widest].treatment != "place":
         sentences.append(
             f"“{isolated(recipe.axes[widest].name)}” holds {share(by_column[widest] / total)} of the spread, "
             "so it would decide the clusters alone. Standardising gives each column an equal say."
@@ -52,6 +150,6 @@ def imbalances(prepared: Prepared) -> list[str]:
         sentences.append(
             f"{share(by_row[far].sum() / total)} of the spread comes from {counted(int(far.sum()), 'outlier')} "
             f"({'the farthest is ' if far.sum() > 1 else ''}{where}), and outliers can take "
-            f"a cluster for themselves.{'' if recipe.scaling == 'log' else ' Log scaling pulls them in.'}"
+            f"a cluster for themselves.{'' if recipe.scaling == 'auto' else ' Automatic scaling pulls them in.'}"
         )
     return sentences

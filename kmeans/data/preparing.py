@@ -1,40 +1,21 @@
 """From a table to the matrix that is clustered: gaps, scaling and categories."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from kmeans.core import LARGEST
 from kmeans.data.dataset import as_classes
+from kmeans.data.places import Place, find_places, on_earth
+from kmeans.data.scaling import SCALINGS, Measure, learn_measure
 from kmeans.errors import InputError
 from kmeans.threads import in_parallel
-from kmeans.wording import quoted
+from kmeans.wording import listed, quoted
 
-SCALINGS = {"none": "None", "standard": "Standardise", "robust": "Robust", "log": "Log, then standardise"}
 MAX_LEVELS = 100
 MAX_CELLS = 200_000_000
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A column of numbers, clustered as (value − middle) / spread, after a log if it has a `log_unit`."""
-
-    name: str
-    median: float  # fills the gaps
-    middle: float = 0.0
-    spread: float = 1.0
-    log_unit: float = 0.0
-
-    def scale(self, values: np.ndarray) -> np.ndarray:
-        if self.log_unit:  # defined at zero and below, and the same in any unit
-            values = np.sign(values) * np.log1p(np.abs(values) / self.log_unit)
-        return (values - self.middle) / self.spread
-
-    def unscale(self, scaled: np.ndarray) -> np.ndarray:
-        values = scaled * self.spread + self.middle
-        return np.sign(values) * np.expm1(np.abs(values)) * self.log_unit if self.log_unit else values
 
 
 @dataclass(frozen=True)
@@ -45,6 +26,12 @@ class Category:
     levels: tuple[str, ...]  # commonest first; that one fills the gaps
     weight: float
 
+    def __post_init__(self) -> None:
+        if not 0 < len(self.levels) == len(set(self.levels)):
+            raise InputError(f"The category “{self.name}” has no levels, or one twice.")
+        if not 1e-300 <= self.weight < 1e300:
+            raise InputError(f"The category “{self.name}” has a weight that cannot be used.")
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -54,6 +41,15 @@ class Recipe:
     fill_gaps: bool
     measures: tuple[Measure, ...]
     categories: tuple[Category, ...]
+    places: tuple[Place, ...] = ()  # pairs among the measures
+
+    def __post_init__(self) -> None:
+        _check_scaling(self.scaling)
+        if not 0 < len(self.columns) == len(set(self.columns)):
+            raise InputError("The preparation has no columns, or names one twice.")
+        halves = [name for place in self.places for name in (place.latitude, place.longitude)]
+        if sorted(halves) != sorted(m.name for m in self.measures if m.treatment == "place"):
+            raise InputError("The preparation's places do not match its columns.")
 
     @property
     def columns(self) -> list[str]:
@@ -61,11 +57,26 @@ class Recipe:
 
     @property
     def axes(self) -> list[Measure]:
-        """One for each column of the matrix."""
+        """One for each column of the matrix: the measures, a third for each place, then the levels."""
+        axes = [*self.measures, *(place.axes[2] for place in self.places)]
+        for place in self.places:
+            for column, axis in zip(self.columns_of(place), place.axes, strict=True):
+                axes[column] = axis
         levels = [
             Measure(f"{c.name} = {level}", 0, 0, 1 / c.weight) for c in self.categories for level in c.levels
         ]
-        return [*self.measures, *levels]
+        return axes + levels
+
+    @property
+    def sources(self) -> list[str]:
+        """The table's column behind each column of the matrix."""
+        names = [measure.name for measure in self.measures] + [place.latitude for place in self.places]
+        return names + [category.name for category in self.categories for _ in category.levels]
+
+    def columns_of(self, place: Place) -> list[int]:
+        """Where the matrix holds a place's north, east and up."""
+        north, east = map(self.columns.index, (place.latitude, place.longitude))
+        return [north, east, len(self.measures) + self.places.index(place)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +86,8 @@ class Prepared:
     rows: np.ndarray  # the table's rows that take part
     gaps: dict[str, np.ndarray]  # column → the table's rows that have no value there
     unknown: dict[str, np.ndarray]  # column → the table's rows with a level that the recipe lacks
+    capped: dict[str, np.ndarray] = field(default_factory=dict)  # column → the table's rows past its caps
+    left_out: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rows that the user left out
 
     @property
     def n_filled(self) -> int:
@@ -87,46 +100,51 @@ def learn_recipe(
     categories: Collection[str],
     scaling: str,
     fill_gaps: bool = True,
+    scalings: Mapping[str, str] | None = None,
+    left_out: np.ndarray | None = None,
 ) -> Recipe:
+    """`scalings` overrides `scaling` for single columns. `left_out` is True for rows that take no part."""
     if not features:
         raise InputError("No column is chosen for clustering.")
-    numeric = [name for name in features if name not in categories and frame[name].dtype.kind in "iuf"]
-    measures = in_parallel(_learn_measure, [(frame[name], scaling) for name in numeric])
+    chosen = dict.fromkeys(features, scaling) | dict(scalings or {})
+    for name in set(chosen.values()):
+        _check_scaling(name)
+    if left_out is not None and left_out.any():
+        frame = frame.loc[_kept(left_out), list(features)]
+    numbers = {
+        name: frame[name].to_numpy(dtype=float)
+        for name in features
+        if name not in categories and frame[name].dtype.kind in "iuf"
+    }
+    places = find_places({name: values for name, values in numbers.items() if chosen[name] == "auto"})
+    halves = {
+        name: Measure(name, degrees, treatment="place")
+        for place in places
+        for name, degrees in zip((place.latitude, place.longitude), place.center, strict=True)
+    }
+
+    def learn(name: str) -> Measure:
+        return halves.get(name) or learn_measure(name, numbers[name], chosen[name])
+
+    measures = in_parallel(learn, [(name,) for name in numbers])
     # A category weighs as much as one average column of numbers, however many levels it has.
-    variance = (
-        float(frame[numeric].var(ddof=0).mean()) if numeric and scaling == "none" and categories else 1.0
-    )
-    classes = [_learn_category(frame[name], variance or 1.0) for name in features if name not in numeric]
-    return Recipe(scaling, fill_gaps, tuple(measures), tuple(classes))
+    variance = 1.0
+    if numbers and scaling == "none" and categories:
+        variances = frame[list(numbers)].var(ddof=0)
+        variance = float(variances.where([chosen[name] == "none" for name in numbers], 1.0).mean())
+    classes = [_learn_category(frame[name], variance or 1.0) for name in features if name not in numbers]
+    return Recipe(scaling, fill_gaps, tuple(measures), tuple(classes), places)
 
 
-def _learn_measure(column: pd.Series, scaling: str) -> Measure:
-    name, values = str(column.name), column.to_numpy(dtype=float)
-    values = values[np.isfinite(values)]
-    if len(values) == 0:
-        raise InputError(f"The column “{name}” has no numbers, so it cannot be clustered.")
-    values.sort()  # quicker than one selection for each quantile, and the sums no longer depend on row order
-    size = max(-values[0], values[-1])
-    if size > LARGEST or 0 < size < 1 / LARGEST:
-        raise InputError(f"The column “{name}” reaches {size:g}, which cannot be squared. Use another unit.")
-    median = _quantile(values, 0.5)
-    if scaling == "none":
-        return Measure(name, median)
-    if values[0] == values[-1]:
-        return Measure(name, median, median)
-    if scaling == "robust":
-        return Measure(
-            name, median, median, _quantile(values, 0.75) - _quantile(values, 0.25) or float(values.std())
-        )
-    log_unit = float(np.median(np.abs(values[values != 0]))) if scaling == "log" else 0.0
-    if log_unit:
-        values = Measure(name, median, log_unit=log_unit).scale(values)
-    return Measure(name, median, float(values.mean()), float(values.std()) or 1.0, log_unit)
+def _check_scaling(scaling: str) -> None:
+    if scaling not in SCALINGS:
+        raise InputError(f"{scaling!r} is no known scaling. The scalings are {listed(SCALINGS)}.")
 
 
-def _quantile(ordered: np.ndarray, fraction: float) -> float:
-    below, part = divmod(fraction * (len(ordered) - 1), 1)
-    return float(np.interp(part, [0, 1], ordered[[int(below), min(int(below) + 1, len(ordered) - 1)]]))
+def _kept(left_out: np.ndarray) -> np.ndarray:
+    if len(left_out) and left_out.all():
+        raise InputError("Every row is left out, so there is nothing to cluster.")
+    return ~left_out
 
 
 def _learn_category(column: pd.Series, variance: float) -> Category:
@@ -140,32 +158,24 @@ def _learn_category(column: pd.Series, variance: float) -> Category:
     return Category(str(column.name), tuple(counts.index), float(np.sqrt(variance / (impurity or 1.0))))
 
 
-def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
+def prepare(frame: pd.DataFrame, recipe: Recipe, left_out: np.ndarray | None = None) -> Prepared:
     if lacking := [name for name in recipe.columns if name not in frame]:
         raise InputError(f"The file lacks {quoted(lacking, 10)}, which the clusters were made from.")
     numbers = {m.name: _numbers(frame[m.name]) for m in recipe.measures}
+    for place in recipe.places:  # half a place is none, and so is one that is not on the globe
+        valid = on_earth(numbers[place.latitude], numbers[place.longitude])
+        numbers |= {name: np.where(valid, numbers[name], np.nan) for name in (place.latitude, place.longitude)}
     classes = {c.name: as_classes(frame[c.name]) for c in recipe.categories}
     gaps = {name: np.flatnonzero(~np.isfinite(values)) for name, values in numbers.items()}
     gaps |= {name: np.flatnonzero(values.isna()) for name, values in classes.items()}
-    rows = _rows_taking_part(len(frame), gaps, recipe)
+    left_out = np.zeros(len(frame), bool) if left_out is None else left_out
+    rows = _rows_taking_part(left_out, gaps, recipe)
     if len(rows) * len(recipe.axes) > MAX_CELLS:
         raise InputError(f"These columns make more than {MAX_CELLS:,} cells. Cluster on fewer categories.")
 
     X, unknown = np.zeros((len(rows), len(recipe.axes))), {}
-
-    def fill_block(first: int) -> None:  # a block at a time, so that writing across the rows stays in cache
-        block = slice(first, first + block_size)
-        for index, measure in enumerate(recipe.measures):
-            values = numbers[measure.name][block if len(rows) == len(frame) else rows[block]]
-            if len(gaps[measure.name]):
-                values = np.where(np.isfinite(values), values, measure.median)
-            X[block, index] = scaled = measure.scale(values)
-            if not max(-scaled.min(), scaled.max()) <= LARGEST:
-                raise InputError(f"The column “{measure.name}” holds a value that is too large to square.")
-
-    block_size = 16_384
-    in_parallel(fill_block, [(first,) for first in range(0, len(rows), block_size)])
-    offset = len(recipe.measures)
+    capped = _fill_measures(X, recipe, numbers, rows, {name for name in numbers if len(gaps[name])})
+    offset = len(recipe.measures) + len(recipe.places)
     for category in recipe.categories:
         values = classes[category.name]
         places = np.append(pd.Index(category.levels).get_indexer(values.categories), 0)[values.codes][rows]
@@ -173,7 +183,36 @@ def prepare(frame: pd.DataFrame, recipe: Recipe) -> Prepared:
         unknown[category.name] = rows[places < 0]
         offset += len(category.levels)
     X.flags.writeable = False
-    return Prepared(recipe, X, rows, _not_empty(gaps), _not_empty(unknown))
+    return Prepared(recipe, X, rows, _not_empty(gaps), _not_empty(unknown), capped, np.flatnonzero(left_out))
+
+
+def _fill_measures(
+    X: np.ndarray, recipe: Recipe, numbers: dict[str, np.ndarray], rows: np.ndarray, gappy: set[str]
+) -> dict[str, np.ndarray]:
+    """Write the measures and places into `X`, and return the rows that were capped in each column."""
+
+    def fill_block(first: int) -> dict[str, np.ndarray]:  # so that writing across the rows stays in cache
+        block, capped = slice(first, first + block_size), {}
+        for index, measure in enumerate(recipe.measures):
+            values = numbers[measure.name]
+            values = values[block if len(rows) == len(values) else rows[block]]
+            if measure.name in gappy:
+                values = np.where(np.isfinite(values), values, measure.median)
+            if measure.caps:
+                written, values = values, measure.cap(values.astype(float, copy=False))
+                capped[measure.name] = rows[block][written != values]
+            X[block, index] = scaled = measure.scale(values)
+            if not max(-scaled.min(), scaled.max()) <= LARGEST:
+                raise InputError(f"The column “{measure.name}” holds a value that is too large to square.")
+        for place in recipe.places:
+            columns = recipe.columns_of(place)
+            X[block, columns], far = place.scale(X[block, columns[0]], X[block, columns[1]])
+            capped[place.latitude] = capped[place.longitude] = rows[block][far]
+        return capped
+
+    block_size = 16_384
+    blocks = in_parallel(fill_block, [(first,) for first in range(0, len(rows), block_size)])
+    return _not_empty({name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]})
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
@@ -184,13 +223,13 @@ def _numbers(column: pd.Series) -> np.ndarray:
     )
 
 
-def _rows_taking_part(n_rows: int, gaps: dict[str, np.ndarray], recipe: Recipe) -> np.ndarray:
+def _rows_taking_part(left_out: np.ndarray, gaps: dict[str, np.ndarray], recipe: Recipe) -> np.ndarray:
     """A row with no measurement at all never takes part. One with some gaps does if they are filled."""
     names = [m.name for m in recipe.measures] if recipe.fill_gaps and recipe.measures else recipe.columns
-    n_gaps = np.zeros(n_rows, np.int16)
+    n_gaps = np.zeros(len(left_out), np.int16)
     for name in names:
         n_gaps[gaps[name]] += 1
-    rows = np.flatnonzero(n_gaps < (len(names) if recipe.fill_gaps else 1))
+    rows = np.flatnonzero((n_gaps < (len(names) if recipe.fill_gaps else 1)) & _kept(left_out))
     if len(rows) == 0:
         raise InputError("Every row has a gap in the chosen columns. Fill the gaps, or choose other columns.")
     return rows

@@ -24,12 +24,12 @@ def adjusted_rand(counts: np.ndarray) -> float:
 
 
 def match_groups(labels: np.ndarray, reference: np.ndarray, n_groups: int) -> np.ndarray:
-    """New numbers for the groups of `labels`, so that each takes that of the group it overlaps most."""
+    """New numbers for the groups of `labels`, so that the most rows keep their number in `reference`."""
+    from scipy.optimize import linear_sum_assignment
+
     counts = count_pairs(labels, reference)
-    numbers: dict[int, int] = {}
-    for group, match in zip(*np.unravel_index(np.argsort(-counts, axis=None), counts.shape), strict=True):
-        if group not in numbers and match not in numbers.values():
-            numbers[int(group)] = int(match)
+    groups, matches = linear_sum_assignment(counts, maximize=True)
+    numbers = dict(zip(groups.tolist(), matches.tolist(), strict=True))
     spare = (number for number in range(n_groups + counts.shape[1]) if number not in numbers.values())
     return np.array([numbers[group] if group in numbers else next(spare) for group in range(n_groups)])
 
