@@ -1,53 +1,105 @@
 """Charts of what sets the clusters apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from textwrap import wrap
 
 import numpy as np
 
-from kmeans.charts.style import Figure, color, figure, literal
+from kmeans.charts.style import ACCENT, GREY, Figure, color, figure, literal
 from kmeans.results.clustering import Clustering
-from kmeans.results.profiles import Profile, numbered
-from kmeans.wording import as_in_column, may_be_years, number
+from kmeans.results.profiles import MAX_LEVELS_SHOWN, Profile, numbered
+from kmeans.wording import may_be_years, share
 
-MAX_HEAT_COLUMNS = 40
-HEAT_KEY = "Each cluster's mean, in the data's own units. Orange is above the overall mean, and blue below."
+MAX_HEAT_COLUMNS, MAX_BARS = 40, 12
+HEAT_KEY = (
+    "Each cluster's mean in the data's own units, its median where a column is skewed, and its rate of each "
+    "class. Orange is above the overall figure, and blue below."
+)
+SEPARATION_KEY = (
+    "The share of each column's variation that lies between the clusters. Grey columns were not clustered on."
+)
+BOX_KEY = "Boxes hold the middle half of each cluster's rows, and whiskers the middle 90%."
 
 
 def telling_columns(profile: Profile, most: int) -> list[str]:
-    """The columns whose clusters differ most, in their usual order."""
-    strength = profile.contrast.pow(2).mul(profile.sizes, axis=0).sum()
-    return list(strength.index[strength.rank(method="first", ascending=False) <= most])
+    """The columns of numbers whose clusters differ most, in their usual order."""
+    strongest = sorted(profile.summaries, key=lambda summary: -summary.separation)[:most]
+    return [summary.name for summary in profile.summaries if summary in strongest]
+
+
+def heat_note(profile: Profile) -> str:
+    """What the heat map leaves out, if anything."""
+    n_columns = len(profile.separation)
+    some = f"Of {n_columns:,} columns, these {MAX_HEAT_COLUMNS} differ most." * (n_columns > MAX_HEAT_COLUMNS)
+    levels = any(len(found.levels) > MAX_LEVELS_SHOWN for found in profile.rates)
+    return f"{some} {f'A column shows its {MAX_LEVELS_SHOWN} commonest classes.' * levels}".strip()
 
 
 def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
-    """Each cluster's means, coloured by how far they lie from the overall mean."""
-    columns = telling_columns(profile, MAX_HEAT_COLUMNS)
-    means = np.vstack([profile.means[columns], profile.overall[columns]]).T
+    """Each cluster's typical values and rates, coloured by how far they lie from the overall ones."""
+    shown = set(profile.separation.index[:MAX_HEAT_COLUMNS])
+    lines = [
+        (literal(s.name, 30) + s.title.removeprefix(s.name), s.contrast, s.texts)
+        for s in profile.summaries
+        if s.name in shown
+    ]
+    lines += [
+        (literal(found.title(level), 36), found.contrast(level), found.texts(level))
+        for found in profile.rates
+        if found.name in shown
+        for level in found.shown(MAX_LEVELS_SHOWN)
+    ]
     heat = {
         "type": "heatmap",
-        "z": np.vstack([profile.contrast[columns], np.zeros(len(columns))]).T.round(3),
-        "text": [
-            as_in_column(map(number, line), np.fmin.reduce(line), np.fmax.reduce(line)) for line in means
-        ],
+        "z": [np.append(contrast, 0).round(3) for _, contrast, _ in lines],
+        "text": [texts for _, _, texts in lines],
         "texttemplate": "%{text}" if len(names) <= 14 else "",
-        "hovertemplate": "%{text}<br>%{z:+.1f} deviations from the overall mean<extra></extra>",
+        "hovertemplate": "%{text}<br>%{z:+.1f} deviations from the overall figure<extra></extra>",
         "colorscale": [[0, "#4FA5E2"], [0.5, "#F1F2F4"], [1, "#F08A3C"]],  # all light enough for dark text
-        "textfont": {"color": "#14171C"},
+        "textfont": {"color": "#14171C", "size": 14},
         "zmin": -2,
         "zmax": 2,
         "xgap": 3,
         "ygap": 3,
         "showscale": False,
     }
-    across = [*(literal(name, 24) for name in numbered(names)), "All rows"]
-    x, y = (_labelled(labels) for labels in (across, [literal(name, 30) for name in columns]))
+    across = [wrap(name, 14, max_lines=4, placeholder="…") for name in [*numbered(names), "All rows"]]
+    x = _labelled(["<br>".join(map(literal, parts)) for parts in across])
     return figure(
         [heat],
-        xaxis={**x, "side": "top"},
-        yaxis={**y, "autorange": "reversed"},
-        width=min(900, 130 + 64 * len(across)),  # at least; a narrower screen scrolls
-        height=70 + 38 * max(3, len(columns)),
+        xaxis={**x, "side": "top", "tickangle": 0},
+        yaxis={**_labelled([title for title, _, _ in lines]), "autorange": "reversed"},
+        font={"size": 13},
+        width=_room(title for title, _, _ in lines)
+        + len(across) * max(64, _room(chain(*across)) - 12),  # at least
+        height=30 + 17 * max(map(len, across)) + 30 * max(3, len(lines)),
     )
+
+
+def _room(labels: Iterable[str]) -> int:
+    """About the pixels that the longest takes."""
+    return 16 + 7 * max(map(len, labels), default=0)
+
+
+def separation(profile: Profile) -> Figure:
+    """A bar for each of the columns that separate the clusters most."""
+    shares = profile.separation.iloc[:MAX_BARS]
+    clustered = {s.name for s in profile.summaries if s.clustered} | {
+        r.name for r in profile.rates if r.clustered
+    }
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares.to_numpy().round(4),
+        "text": [share(part) for part in shares],
+        "textposition": "outside",
+        "marker": {"color": [ACCENT if name in clustered else GREY for name in shares.index]},
+        "hoverinfo": "skip",
+    }
+    y = {**_labelled([literal(name, 30) for name in shares.index]), "autorange": "reversed"}
+    x = {"range": [0, 1.15], "visible": False}
+    return figure([bars], xaxis=x, yaxis=y, font={"size": 13}, height=20 + 28 * len(shares))
 
 
 def _labelled(labels: list[str]) -> dict:
@@ -79,6 +131,6 @@ def distribution(clustering: Clustering, column: str) -> Figure:
                 }
             )
     x = {"title": {"text": "Cluster"}, "dtick": 1 + clustering.k // 13, "showgrid": False}
-    title = {"text": literal(column, 32), "font": {"size": 16, "weight": 600}, "y": 0.97}
+    title = {"text": literal(column, 32), "font": {"size": 14, "weight": 600}, "y": 0.97}
     y = {"separatethousands": not may_be_years(np.fmin.reduce(values), np.fmax.reduce(values))}
     return figure(boxes, xaxis=x, yaxis=y, title=title, margin={"t": 34}, font={"size": 13}, height=260)

@@ -34,10 +34,13 @@ def clusters(
     labels: np.ndarray,
     centers: np.ndarray,
     names: Sequence[str] = (),
-    row_numbers: np.ndarray | None = None,
+    row_names: Sequence[str] | None = None,
     small: bool = False,
 ) -> Figure:
-    """`labels` and `row_numbers` are those of the drawn rows."""
+    """`labels` and `row_names` are those of the drawn rows.
+
+    A picture with names is there to be explored, so a badge that would hide rows steps aside.
+    """
     solid, traces = plane.points.shape[1] == 3, []
     symbols = _SOLID_SYMBOLS if solid else SYMBOLS
     for cluster in np.unique(labels):
@@ -45,20 +48,41 @@ def clusters(
         size = point_size(len(labels)) * scale * (1 if solid else 0.7 if small else 0.85)
         trace = _at(plane, plane.points[labels == cluster])
         trace |= {"marker": {"color": color(cluster), "symbol": shape, "size": size}, "opacity": 0.8}
-        if row_numbers is None:
+        if row_names is None:
             trace["hoverinfo"] = "skip"
         else:
-            hover = f"{literal(names[cluster])}<br>row %{{customdata:,}}<extra></extra>"
-            trace |= {"customdata": row_numbers[labels == cluster], "hovertemplate": hover}
+            trace["customdata"] = [literal(row_names[row], 60) for row in np.flatnonzero(labels == cluster)]
+            trace["hovertemplate"] = f"{literal(names[cluster], 60)}<br>%{{customdata}}<extra></extra>"
         traces.append(trace)
     places = plane.project(centers)
     if solid:
         return _in_depth(plane, traces, places)
-    traces.append(_centers(plane, places, 20 if small or len(centers) > 12 else 28))
-    axes = plane.framed(places)
+    badges = places if row_names is None else _clear_of_rows(plane.points, labels, places)
+    for cluster in np.flatnonzero((badges != places).any(axis=1)):
+        leader = _at(plane, np.array([places[cluster], badges[cluster]]))
+        traces.append(
+            leader | {"mode": "lines", "line": {"color": color(cluster), "width": 1}, "hoverinfo": "skip"}
+        )
+    traces.append(_centers(plane, badges, 20 if small or len(centers) > 12 else 28))
+    axes = plane.framed(badges)
     return figure(
         traces, **({name: {**axis, "visible": False} for name, axis in axes.items()} if small else axes)
     )
+
+
+def _clear_of_rows(points: np.ndarray, labels: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """For each badge, the nearest spot where it covers no other badge, nor a third of any cluster."""
+    width, height = np.ptp(points, axis=0)
+    radius = max(width / 36, height / 24) or 0.05  # a badge's, in a picture of the usual size
+    turns = np.exp(2j * np.pi * (np.arange(8) + 1) / 8)
+    offsets = radius * np.concatenate([[0], 2 * turns, 3.5 * turns])
+    rows, sizes, badges = points @ [1, 1j], np.bincount(labels).clip(1), np.empty(0, complex)
+    for place in places @ [1, 1j]:
+        spots = place + offsets
+        hidden = [(np.bincount(labels, np.abs(rows - spot) < radius) / sizes).max() for spot in spots]
+        crowded = (np.abs(spots[:, None] - badges) < 2 * radius).any(axis=1)
+        badges = np.append(badges, spots[(np.maximum(hidden, 1 / 3) + crowded).argmin()])
+    return np.column_stack([badges.real, badges.imag])
 
 
 def _in_depth(plane: Plane, clouds: list[dict[str, Any]], places: np.ndarray) -> Figure:

@@ -87,7 +87,9 @@ def far_values(frame: pd.DataFrame, prepared: Prepared) -> list[FarValues]:
     return [finding for _, finding in sorted(found, key=lambda pair: -pair[0])]
 
 
-def _far_side(measure: Measure, values: np.ndarray, rows: np.ndarray, side: int) -> list[tuple[float, FarValues]]:
+def _far_side(
+    measure: Measure, values: np.ndarray, rows: np.ndarray, side: int
+) -> list[tuple[float, FarValues]]:
     assert measure.caps
     if not measure.n_capped[side > 0]:
         return []

@@ -59,7 +59,9 @@ def _texts(values: pd.Series) -> pd.Series:
 
 def _days(values: pd.Series, written: str, dayfirst: bool = False) -> np.ndarray:
     moments = pd.to_datetime(values, format=written, errors="coerce", utc=True, dayfirst=dayfirst)
-    return (moments.dt.tz_localize(None).to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+    return (moments.dt.tz_localize(None).to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(
+        1, "D"
+    )
 
 
 def as_days(column: pd.Series, written: str) -> np.ndarray:
@@ -69,7 +71,9 @@ def as_days(column: pd.Series, written: str) -> np.ndarray:
         return np.append(_days(pd.Series(values), ISO), np.nan)[codes]
     texts = _texts(pd.Series(values))
     days = _days(texts, written)
-    strays = np.isnan(days) & texts.str.contains(r"\d+\W+\w+\W+\d\d").to_numpy()  # as when midnight has no time
+    strays = (
+        np.isnan(days) & texts.str.contains(r"\d+\W+\w+\W+\d\d").to_numpy()
+    )  # as when midnight has no time
     if 0 < strays.sum() <= MOST_STRAYS:
         with warnings.catch_warnings(action="ignore"):
             days[strays] = _days(texts[strays], "mixed", dayfirst=written.startswith("%d"))

@@ -93,7 +93,9 @@ class Leaving:
     def mask(self, frame: pd.DataFrame) -> np.ndarray:
         """True for each row that is left out."""
         if (last := max(self.rows, default=-1)) >= len(frame):
-            raise InputError(f"Row {last + 1:,} cannot be left out: the table has {counted(len(frame), 'row')}.")
+            raise InputError(
+                f"Row {last + 1:,} cannot be left out: the table has {counted(len(frame), 'row')}."
+            )
         mask = np.zeros(len(frame), bool)
         mask[list(self.rows)] = True
         for condition in self.conditions:

@@ -22,7 +22,9 @@ _PERSON = re.compile(
 )
 _ID = re.compile(r"id\b|\b(no|nr|n|num|code|key|ref|name)\b|n[uú]m(b|m)?er|#|код|номер|کد|شماره|号|番号")
 _NOT_ID = re.compile(r"zip|post(al)? ?code|\bplz\b|\b(year|age|count|of|per|days|since|calls|score)\b")
-_ORDER = re.compile(r"order|invoice|receipt|transaction|rechnung|bestell|factur|fattur|pedido|commande|заказ|订单")
+_ORDER = re.compile(
+    r"order|invoice|receipt|transaction|rechnung|bestell|factur|fattur|pedido|commande|заказ|订单"
+)
 _QUANTITY = re.compile(
     r"quant|qty|\bunits\b|menge|anzahl|cantidad|qt[eé]|aantal|antal|ilość|adet|колич|تعداد|数量|수량"
 )
@@ -107,8 +109,10 @@ def _handed_out(values: np.ndarray, sure: bool) -> bool:
         return False
     steps = np.diff(levels).astype(np.int64)
     alike = len(str(int(levels[0]))) == len(str(int(levels[-1]))) >= 4
-    if np.gcd.reduce(steps) > 1 or not (alike or np.median(steps) == 1):
+    if np.gcd.reduce(steps) % 5 == 0 or not (alike or np.median(steps) == 1):
         return False
+    if alike and levels[0] >= 10_000 and counts.mean() >= 3:  # no measure repeats in five digits
+        return True
     if counts.max() == 1:
         return bool(steps.max() == 1 or sure)
     logs = np.log(counts) - np.log(counts).mean()
@@ -199,7 +203,11 @@ def _order(lines: _Lines, column: str, date: str | None, fixed: list[str]) -> st
         if name != column and name not in fixed and lines.follows(column, name)
         if date is None or lines.follows(date, name, 0.8)
     ]
-    named = [n for n in lines.ids if n != column and lines.named(n, _ORDER) and lines.count(n) > lines.count(column)]
+    named = [
+        n
+        for n in lines.ids
+        if n != column and lines.named(n, _ORDER) and lines.count(n) > lines.count(column)
+    ]
     return max(orders, key=lines.count) if orders else next(iter(named), None)
 
 

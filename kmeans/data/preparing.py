@@ -164,7 +164,9 @@ def prepare(frame: pd.DataFrame, recipe: Recipe, left_out: np.ndarray | None = N
     numbers = {m.name: _numbers(frame[m.name]) for m in recipe.measures}
     for place in recipe.places:  # half a place is none, and so is one that is not on the globe
         valid = on_earth(numbers[place.latitude], numbers[place.longitude])
-        numbers |= {name: np.where(valid, numbers[name], np.nan) for name in (place.latitude, place.longitude)}
+        numbers |= {
+            name: np.where(valid, numbers[name], np.nan) for name in (place.latitude, place.longitude)
+        }
     classes = {c.name: as_classes(frame[c.name]) for c in recipe.categories}
     gaps = {name: np.flatnonzero(~np.isfinite(values)) for name, values in numbers.items()}
     gaps |= {name: np.flatnonzero(values.isna()) for name, values in classes.items()}

@@ -9,8 +9,8 @@ MOST_VALUES = 20_000  # evenly spaced ones stand in for a longer column
 SKETCH = 100  # and these few, in choosing a log
 FEW_LEVELS = 10  # a rating or a small count has no tail
 SKEWED, EVEN = 1.0, 0.25  # skewness that calls for a log, and that the log should leave
-N_PIECES, TIGHTER = 5, 1.5
-FENCE = 3.5  # deviations
+N_PIECES, TIGHTER = 5, 1.25
+FENCES = {30: 2.5, 300: 3.5}  # rows → deviations. In a small table a single row pulls a centre further
 SMALL_SHARE, SMALL_COUNT = 0.02, 3  # a cluster with fewer rows than either is a few outliers
 
 
@@ -53,6 +53,7 @@ def choose_log(ordered: np.ndarray) -> tuple[float, float]:
     lower, upper = values[[len(values) // 4, -1 - len(values) // 4]]
     origin = max(values[0], lower - 1.5 * (upper - lower))  # where the bulk begins
     values = values - origin
+    values[np.abs(values) < 1e-9 * (upper - lower)] = 0  # but for rounding
     away = np.sort(np.abs(values[values != 0]))
     units = np.geomspace(4 * away[len(away) // 2], away[len(away) // 10], 8)
     logs = signed_log(values, units[:, None])
@@ -83,7 +84,8 @@ def fences(ordered: np.ndarray) -> tuple[float, float]:
     """The limits past which a value is wild. Too few rows to make a group ever lie past one."""
     n_few = min(fewest_rows(len(ordered)) - 1, len(ordered) // 8)
     bulk = ordered.clip(ordered[n_few], ordered[-1 - n_few])
-    middle, reach = bulk.mean(), FENCE * (bulk if bulk[0] < bulk[-1] else ordered).std()
+    fence = np.interp(np.log(len(ordered)), np.log([*FENCES]), [*FENCES.values()])
+    middle, reach = bulk.mean(), fence * (bulk if bulk[0] < bulk[-1] else ordered).std()
     steps = np.diff(ordered)
     steps = np.sort(steps[steps > 0])
     margin = 4.5 * steps[(len(steps) - 1) // 2] if len(steps) else 0.0  # no rating of 1 to 5 is wild

@@ -125,7 +125,9 @@ def _read_days(column: pd.Series, per: Per) -> tuple[np.ndarray, list[str]]:
     first, last = np.nanquantile(days, [0.01, 0.99], method="nearest")
     days[days > last + max(365, last - first)] = np.nan  # one mistyped year would make everyone look lapsed
     start, end = np.nanmin(days), np.nanmax(days)
-    notes = [f"The dates run from {written_day(start)} to {written_day(end)}. Days are counted back from the last."]
+    notes = [
+        f"The dates run from {written_day(start)} to {written_day(end)}. Days are counted back from the last."
+    ]
     if n_undated := int(np.isnan(days).sum()):
         notes.append(f"No usable date in {counted(n_undated, 'line')}: they count in everything but recency.")
     n_days = int(end) - int(start) + 1
@@ -142,11 +144,15 @@ def _notes(per: Per, codes: np.ndarray, cancelled: np.ndarray, money: np.ndarray
         return "" if money is None else f", worth {rounded(np.nansum(money[lines]))}"
 
     named, n_ids = codes >= 0, int(codes.max()) + 1
-    notes = [f"{counted(int(named.sum()), 'line')} became {counted(n_ids, 'row')}, one for each “{per.column}”."]
+    notes = [
+        f"{counted(int(named.sum()), 'line')} became {counted(n_ids, 'row')}, one for each “{per.column}”."
+    ]
     if per.quantity:
         notes.append(f"The amount is “{per.quantity}” × “{per.price}”, added up.")
     if not named.all():
-        notes.append(f"Left out for having no “{per.column}”: {counted(int((~named).sum()), 'line')}{worth(~named)}.")
+        notes.append(
+            f"Left out for having no “{per.column}”: {counted(int((~named).sum()), 'line')}{worth(~named)}."
+        )
     if (ours := cancelled & named).any():
         others = int((cancelled & ~named).sum())
         notes.append(

@@ -57,7 +57,11 @@ def members(clustering: Clustering, cluster: int | None = None, search: str = ""
 
 def member_table(clustering: Clustering, names: Sequence[str], positions: np.ndarray) -> pd.DataFrame:
     """Some rows to show: their names, clusters and distances, then their clustered and describing values."""
-    dataset, rows, labels = clustering.dataset, clustering.prepared.rows[positions], clustering.labels[positions]
+    dataset, rows, labels = (
+        clustering.dataset,
+        clustering.prepared.rows[positions],
+        clustering.labels[positions],
+    )
     columns = [name for name in dict.fromkeys(dataset.features + dataset.categories) if name != dataset.label]
     ours = {
         "row": row_names(dataset, rows) if dataset.label else rows + 1,

@@ -1,8 +1,11 @@
 // A still Plotly chart, and the look that every chart shares.
 import { paintCrowd, thinned } from "./crowd.js";
-import { html, watchSize } from "./dom.js";
+import { html, icon, watchSize } from "./dom.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+const SAVE_ICON = "M11 4h2v8l3-3 1.4 1.4L12 16l-5.4-5.6L8 9l3 3zM5 18h14v2H5z";
+const SAVE_STYLE =
+  "position:absolute;top:0;right:0;width:28px;height:28px;padding:4px;border:0;background:none;cursor:pointer;fill:#8b919b";
 
 /** Draws a figure in the page's own font and colours, at its element's size. */
 export async function drawFigure(Plotly, element, { data, layout }, config = {}) {
@@ -38,7 +41,10 @@ export class Chart {
   constructor(host, Plotly) {
     this.Plotly = Plotly;
     this.root = html("div", { class: "km-chart", role: "img" });
-    host.append(html("div", { class: "km-scroller" }, this.root));
+    const title = "Save as an image";
+    const looks = { class: "km-save", style: SAVE_STYLE, title, "aria-label": title };
+    this.saver = html("button", { ...looks, onclick: () => this.save() }, icon(SAVE_ICON));
+    host.append(html("div", { class: "km-scroller", style: "position:relative" }, this.root, this.saver));
     this.catchUp = () => this.waiting && this.draw();
     const sight = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && this.catchUp());
     sight.observe(this.root);
@@ -48,7 +54,8 @@ export class Chart {
 
   /** `send`, if given, is told the `customdata` of a clicked point. */
   load({ figure, label, height }, send) {
-    Object.assign(this, { figure, send });
+    Object.assign(this, { figure, label, send });
+    this.saver.hidden = figure.layout.yaxis?.visible === false && figure.layout.xaxis?.visible === false; // a thumbnail
     this.root.setAttribute("aria-label", label);
     this.root.classList.toggle("km-clickable", Boolean(send));
     // To one scale, a plot taller than the screen is wide would be mostly empty.
@@ -68,6 +75,16 @@ export class Chart {
     await drawFigure(this.Plotly, this.root, this.figure);
     this.root.removeAllListeners?.("plotly_click");
     this.root.on?.("plotly_click", ({ points }) => this.send?.(points[0].customdata));
+  }
+
+  /** A PNG in dark ink on white. It is drawn afresh from the whole figure, since a crowd is not Plotly's. */
+  async save() {
+    await this.catchUp();
+    const { layout } = this.root;
+    const onPaper = { ...structuredClone(layout), paper_bgcolor: "white", font: { ...layout.font, color: "#20242c" } };
+    const size = { width: layout.width, height: layout.height, scale: 2 };
+    const href = await this.Plotly.toImage({ data: this.figure.data, layout: onPaper }, { format: "png", ...size });
+    html("a", { href, download: `${this.label}.png` }).click();
   }
 
   destroy() {

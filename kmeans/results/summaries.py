@@ -1,0 +1,170 @@
+"""One column, summed up for each cluster. Each array has one more entry at its end, for all rows."""
+
+import re
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from kmeans.data import tails
+from kmeans.results.clustering import Clustering
+from kmeans.wording import as_in_column, rounded, share
+
+_ADDS_UP = re.compile(
+    r"amount|spen[dt]|revenue|sales|total|turnover|profit|purchases|orders|\bmnt|monetary|population|umsatz"
+    r"|betrag|montant|importe|ventas|сумма|مبلغ|金额"
+)
+_DOES_NOT = re.compile(
+    r"%|\b(days?|age|years?|time|per|mean|avg|average|min|max|rate|ratio|score|index|price|limit)\b"
+    r"|recency|percent|density|frequency|dioxide"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A column of numbers. Only values that the file holds count: a filled gap is not one."""
+
+    name: str
+    clustered: bool  # or else it only describes
+    means: np.ndarray
+    medians: np.ndarray | None  # for a skewed column
+    contrast: np.ndarray  # (k,) how far each typical value lies from the overall one, in deviations
+    separation: float  # the share of its variation that lies between the clusters
+    shares: np.ndarray | None  # (k,) of the total, for an amount
+
+    @property
+    def typical(self) -> np.ndarray:
+        return self.means if self.medians is None else self.medians
+
+    @property
+    def title(self) -> str:
+        return self.name if self.medians is None else f"{self.name} (median)"
+
+    @property
+    def texts(self) -> list[str]:
+        """The typical values, rounded for reading, with the digits that it takes to show their differences."""
+        low, high = np.fmin.reduce(self.typical), np.fmax.reduce(self.typical)
+        size = max(abs(low), abs(high))
+        digits = int(np.clip(2 + np.ceil(np.log10(size / (high - low)) - 0.5), 3, 9)) if high > low else 3
+        values = np.where(np.abs(self.typical) < 1e-7 * size, 0, self.typical) if low < 0 else self.typical
+        return as_in_column((rounded(value, digits) for value in values), low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Rates:
+    """A column of classes."""
+
+    name: str
+    clustered: bool
+    levels: tuple[str, ...]
+    rates: np.ndarray  # (k + 1, n_levels); NaN for a cluster with no value
+    separation: float
+
+    @property
+    def yes(self) -> int | None:
+        """Where the column is a yes or a no, the level that means yes."""
+        words = [level.lower() for level in self.levels]
+        for no, yes in (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y")):
+            if sorted(words) == [no, yes]:
+                return words.index(yes)
+        return None
+
+    def shown(self, most: int) -> list[int]:
+        """The levels worth a line: a yes alone, or the commonest."""
+        if self.yes is not None:
+            return [self.yes]
+        return sorted(np.argsort(-self.rates[-1], kind="stable")[:most].tolist())
+
+    def title(self, level: int) -> str:
+        return self.name if level == self.yes else f"{self.name}: {self.levels[level]}"
+
+    def texts(self, level: int) -> list[str]:
+        return [share(rate) if np.isfinite(rate) else "–" for rate in self.rates[:, level]]
+
+    def contrast(self, level: int) -> np.ndarray:
+        overall = self.rates[-1, level]
+        return np.nan_to_num(self.rates[:-1, level] - overall) / (np.sqrt(overall * (1 - overall)) or 1)
+
+
+def rates_of(clustering: Clustering, name: str) -> Rates:
+    table = clustering.cross_table(name)
+    table = table.loc[:, table.sum() > 0]
+    counts = np.vstack([table, table.sum()])
+    with np.errstate(invalid="ignore"):
+        rates = counts / counts.sum(axis=1, keepdims=True)
+    impurities = counts.sum(axis=1) * (1 - np.nansum(rates**2, axis=1))
+    separation = 1 - impurities[:-1].sum() / impurities[-1] if impurities[-1] else 0.0
+    clustered = name in clustering.prepared.recipe.columns
+    return Rates(name, clustered, tuple(table.columns), rates, max(0.0, float(separation)))
+
+
+def summary_of(clustering: Clustering, name: str, labels: np.ndarray, clustered: bool) -> Summary:
+    values, k = clustering.values(name), clustering.k
+    if not (known := np.isfinite(values)).all():
+        values, labels = values[known], labels[known]
+    if len(values) == 0:
+        return Summary(name, clustered, np.full(k + 1, np.nan), None, np.zeros(k), 0.0, None)
+    places = clustering.prepared.recipe.places
+    if any(name == place.longitude for place in places):
+        return _longitudes(name, values, labels, k)
+
+    means, totals = _means(values, labels, k), np.bincount(labels, values, k)
+    step = 1 + len(values) // tails.MOST_VALUES
+    ordered = np.sort(values[::step])
+    # Where most values are 0, so are most medians, and the means tell more.
+    skewed = ordered[0] < ordered[len(ordered) // 2] < ordered[-1] and (
+        abs(tails.skewness(tails.sketch(ordered, 2 * tails.SKETCH))) >= tails.SKEWED
+    )
+    if skewed and len(values) >= 20 and not any(name == place.latitude for place in places):
+        parts = [*(values[labels == cluster] for cluster in range(k)), values]
+        medians = np.array([np.median(part) if len(part) else np.nan for part in parts])
+        scores = np.array([NormalDist().inv_cdf(rank) for rank in _ranks(medians, ordered)])
+        contrast = np.where(np.isnan(medians), 0, scores - scores[-1])[:-1]
+        separation = _separation(_ranks(values[::step], ordered), labels[::step], k)
+    else:
+        medians, deviation = None, values.std() if ordered[0] < ordered[-1] or np.ptp(values) else np.inf
+        contrast = np.nan_to_num((means[:-1] - means[-1]) / deviation)
+        separation = float(np.bincount(labels, minlength=k) @ contrast**2 / len(values))
+    shares = totals / totals.sum() if totals.sum() > 0 and _is_amount(name, ordered, skewed) else None
+    return Summary(name, clustered, means, medians, contrast, min(1.0, separation), shares)
+
+
+def _means(values: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return np.append(np.bincount(labels, values, k) / np.bincount(labels, minlength=k), values.mean())
+
+
+def _ranks(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """Between 0 and 1, with ties at their middle."""
+    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / (2 * len(ordered) + 2)
+
+
+def _separation(values: np.ndarray, labels: np.ndarray, k: int) -> float:
+    means = _means(values, labels, k)
+    return float(np.square(means[labels] - means[-1]).mean() / (values.var() or 1))
+
+
+def _longitudes(name: str, values: np.ndarray, labels: np.ndarray, k: int) -> Summary:
+    """Means around the circle: between 179° and −179° lies 180°."""
+    sines, cosines = np.sin(np.radians(values)), np.cos(np.radians(values))
+    means = np.degrees(np.arctan2(_means(sines, labels, k), _means(cosines, labels, k)))
+    offsets, apart = ((degrees - means[-1] + 180) % 360 - 180 for degrees in (values, means[:-1]))
+    contrast = np.nan_to_num(apart / max(offsets.std(), 1e-9))
+    return Summary(name, True, means, None, contrast, _separation(offsets, labels, k), None)
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", name).lower()
+
+
+def named_as_amount(name: str) -> bool:
+    return bool(_ADDS_UP.search(_words(name)))
+
+
+def _is_amount(name: str, ordered: np.ndarray, skewed: bool) -> bool:
+    """Whether a total means something: by its name, or as a long tail of sizeable counts or sums of money."""
+    if ordered[len(ordered) // 20] < 0 or _DOES_NOT.search(_words(name)):
+        return False
+    return named_as_amount(name) or bool(
+        skewed and ordered[-1 - len(ordered) // 20] > max(1000, 10 * ordered[0])
+    )

@@ -1,0 +1,123 @@
+"""Each cluster in words: a sentence and a short name, and no two alike."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from kmeans.data.transactions import ORDERS, RECENCY
+from kmeans.results.summaries import Rates, Summary, named_as_amount
+from kmeans.wording import counted, isolated, share
+
+NOTABLE = 0.5  # deviations between a cluster and the other rows that are worth a mention
+LONGEST = 28  # letters of a column's name in a cluster's
+_PLAINER = {
+    f"low {RECENCY}": "recent",
+    f"high {RECENCY}": "lapsed",
+    f"high {ORDERS}": "frequent",
+    f"low {ORDERS}": "occasional",
+}
+Traits = dict[int, str]  # a position among the summaries → "high", "very low", "higher", …
+
+
+def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
+    clustered = [summary for summary in summaries if summary.clustered]
+    amounts = [s for s in summaries if s.shares is not None and named_as_amount(s.name)]
+    # One amount serves for all clusters, so that they can be compared: the one that is shared least evenly.
+    amount = max(amounts, key=lambda s: np.abs(s.shares - sizes / sizes.sum()).sum(), default=None)
+    told = []
+    for cluster, traits in enumerate(_traits(clustered, sizes, 3)):
+        parts: list[str] = []
+        for column, word in traits.items():
+            summary, texts = clustered[column], clustered[column].texts
+            own = texts[cluster] if summary.medians is None else f"median {texts[cluster]}"
+            parts.append(
+                f"{word} {_named(summary.name)}, {own} against {texts[-1]}{'' if parts else ' overall'}"
+            )
+        for found, level in _marked_classes(rates, cluster):
+            texts = found.texts(level)
+            what = f"{_named(found.name)} is {isolated(found.levels[level])}"
+            parts.append(f"{what} in {texts[cluster]}, against {texts[-1]}")
+        size = f"{counted(sizes[cluster], 'row')}, {share(sizes[cluster] / sizes.sum())}"
+        if amount and amount.shares is not None and len(sizes) > 1:
+            size += f", with {share(amount.shares[cluster])} of {_named(amount.name)}"
+        told.append(
+            f"{size}: {'; '.join(parts) or 'close to the overall average'}." if sizes[cluster] else "No rows."
+        )
+    return tuple(told)
+
+
+def short_names(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
+    clustered, names = [summary for summary in summaries if summary.clustered], []
+    for cluster, traits in enumerate(_traits(clustered, sizes, 2)):
+        parts = [_phrase(word, clustered[column].name) for column, word in traits.items()]
+        parts += [_cut(r.title(level)) for r, level in _marked_classes(rates, cluster) if r.clustered]
+        name = ", ".join(parts[:3]) or ("average" if sizes[cluster] else "empty")
+        names.append(name[0].upper() + name[1:])
+    return tuple(f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1))
+
+
+def _phrase(word: str, column: str) -> str:
+    very, _, plain = word.rpartition(" ")
+    return f"{very} {_PLAINER.get(f'{plain} {column}', f'{plain} {_cut(column)}')}".strip()
+
+
+def _cut(column: str) -> str:
+    return isolated(column if len(column) <= LONGEST else column[: LONGEST - 1].rstrip() + "…")
+
+
+def _named(column: str) -> str:
+    """A name that ends in a digit would run into the numbers after it."""
+    return f"“{isolated(column)}”" if column[-1:].isdigit() else isolated(column)
+
+
+def _traits(summaries: Sequence[Summary], sizes: np.ndarray, most: int) -> list[Traits]:
+    """Each cluster's `most` notable columns, and whatever more it takes to tell it from the others."""
+    contrast = np.reshape([summary.contrast for summary in summaries], (len(summaries), len(sizes))).T
+    # A large cluster is near the overall mean because it makes up most of it.
+    from_others = contrast / (1 - sizes / sizes.sum()).clip(1e-12)[:, None] * (sizes < sizes.sum())[:, None]
+    traits = [
+        {
+            column: "high" if line[column] > 0 else "low"
+            for column in np.argsort(-np.abs(line), kind="stable")[:most].tolist()
+            if abs(line[column]) >= NOTABLE
+        }
+        for line in from_others
+    ]
+    for _ in range(len(sizes) if summaries else 0):
+        alike = defaultdict(list)
+        for cluster in np.flatnonzero(sizes):
+            alike[frozenset(traits[cluster].items())].append(cluster)
+        if len(alike) == np.count_nonzero(sizes):
+            break
+        for group in alike.values():
+            _tell_apart([traits[cluster] for cluster in group], contrast[group])
+    return traits
+
+
+def _tell_apart(group: list[Traits], contrast: np.ndarray) -> None:
+    """Mark the one that stands out most, in the column where these clusters differ most."""
+    column = int(np.ptp(contrast, axis=0).argmax())
+    line = contrast[:, column]
+    if np.ptp(line) == 0:
+        return
+    cluster = int(np.abs(line).argmax())
+    word, side = group[cluster].get(column), "high" if line[cluster] > line.mean() else "low"
+    if word in (side, None):
+        group[cluster][column] = f"very {side}" if word else f"{side}er"
+    else:
+        group[cluster][column] = f"extremely {side}"
+    if word is None and len(group) == 2:
+        group[1 - cluster][column] = "lower" if side == "high" else "higher"
+
+
+def _marked_classes(rates: Sequence[Rates], cluster: int) -> list[tuple[Rates, int]]:
+    """Classes that make up most of the cluster and much less of the whole: three clustered ones, or one other."""
+    marked = []
+    for found in rates:
+        level = int(np.nan_to_num(found.rates[cluster]).argmax())
+        own, usual = found.rates[[cluster, -1], level]
+        if own > 0.5 and own - usual >= 0.2:
+            marked.append((found, level, own - usual))
+    marked.sort(key=lambda entry: -entry[2])
+    return [(found, level) for found, level, _ in [m for m in marked if m[0].clustered][:3] or marked[:1]]
