@@ -32,8 +32,8 @@ def heat_note(profile: Profile) -> str:
     """What the heat map leaves out, if anything."""
     n_columns = len(profile.separation)
     some = f"Of {n_columns:,} columns, these {MAX_HEAT_COLUMNS} differ most." * (n_columns > MAX_HEAT_COLUMNS)
-    levels = any(len(found.levels) > MAX_LEVELS_SHOWN for found in profile.rates)
-    return f"{some} {f'A column shows its {MAX_LEVELS_SHOWN} commonest classes.' * levels}".strip()
+    levels = any(2 < len(found.levels) > len(found.shown(MAX_LEVELS_SHOWN)) for found in profile.rates)
+    return f"{some} {'The rarest classes are not shown.' * levels}".strip()
 
 
 def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
@@ -64,15 +64,18 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
         "ygap": 3,
         "showscale": False,
     }
-    across = [wrap(name, 14, max_lines=4, placeholder="…") for name in [*numbered(names), "All rows"]]
-    x = _labelled(["<br>".join(map(literal, parts)) for parts in across])
+    across = [
+        [literal(part, 20) for part in wrap(name, 14, max_lines=4, placeholder="…", break_long_words=False)]
+        for name in [*numbered(names), "All rows"]
+    ]
+    x = _labelled(["<br>".join(parts) for parts in across])
     return figure(
         [heat],
         xaxis={**x, "side": "top", "tickangle": 0},
         yaxis={**_labelled([title for title, _, _ in lines]), "autorange": "reversed"},
         font={"size": 13},
         width=_room(title for title, _, _ in lines)
-        + len(across) * max(64, _room(chain(*across)) - 12),  # at least
+        + len(across) * max(64, _room(chain(*across)) - 4),  # at least
         height=30 + 17 * max(map(len, across)) + 30 * max(3, len(lines)),
     )
 
@@ -133,4 +136,5 @@ def distribution(clustering: Clustering, column: str) -> Figure:
     x = {"title": {"text": "Cluster"}, "dtick": 1 + clustering.k // 13, "showgrid": False}
     title = {"text": literal(column, 32), "font": {"size": 14, "weight": 600}, "y": 0.97}
     y = {"separatethousands": not may_be_years(np.fmin.reduce(values), np.fmax.reduce(values))}
+    y |= {"exponentformat": "B", "minexponent": 5}
     return figure(boxes, xaxis=x, yaxis=y, title=title, margin={"t": 34}, font={"size": 13}, height=260)

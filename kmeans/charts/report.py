@@ -15,9 +15,9 @@ from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import Profile
 from kmeans.results.rows import row_names
 from kmeans.selection.segments import STABLE
-from kmeans.wording import counted, isolated, listed, rounded, share
+from kmeans.wording import counted, isolated, listed, number, share
 
-MAX_BOXES, MAX_AMOUNTS, N_EXAMPLES = 6, 6, 4
+MAX_BOXES, MAX_AMOUNTS, N_EXAMPLES = 6, 4, 4
 
 
 class _Markup(str):
@@ -111,7 +111,8 @@ def _headline(clustering: Clustering, evidence: Evidence) -> str:
     elif len(shaky) == clustering.k:
         steady = "Their borders shift when the rows are resampled, so treat them as rough."
     else:
-        steady = f"Treat {'number' if len(shaky) == 1 else 'numbers'} {listed(shaky)} as rough: resampling shifts the borders."
+        which = f"{'cluster' if len(shaky) == 1 else 'clusters'} {listed(shaky)}"
+        steady = f"Treat {which} as rough: the borders shift when the rows are resampled."
     return f"{kind} They explain {share(evidence.explained)} of the variation. {steady}"
 
 
@@ -149,7 +150,7 @@ def _why(k: int, evidence: Evidence) -> list[_Markup]:
         parts.append(
             _note("These are quick k-means fits, so they can differ a little from the figures below.")
         )
-    return [*parts, _note(evidence.verdict)]
+    return [*parts, _note(evidence.verdict and f"The test for natural clusters: {evidence.verdict}")]
 
 
 def _quality(clustering: Clustering, names: Sequence[str], evidence: Evidence) -> list[_Markup]:
@@ -159,9 +160,9 @@ def _quality(clustering: Clustering, names: Sequence[str], evidence: Evidence) -
         (f"{size:,}" for size in (*sizes, sizes.sum())),
         map(_score, evidence.silhouettes),
         map(_score, (*evidence.stability, evidence.stability[sizes > 0].mean())),
-        (rounded(value, 4) for value in (*evidence.within, within)),
+        (number(value, 3) for value in (*evidence.within, within)),
     )
-    between = rounded(evidence.explained * evidence.total, 4)
+    between = number(evidence.explained * evidence.total, 3)
     return [
         _tag("h2", "How sound they are"),
         _table(
@@ -172,7 +173,7 @@ def _quality(clustering: Clustering, names: Sequence[str], evidence: Evidence) -
         _note(
             "A silhouette near 1 means well apart from the other clusters, and near 0 touching them.",
             "Stability is how much of a cluster comes back when the rows are resampled and clustered afresh:",
-            f"{STABLE} or more is stable. Of the total sum of squares, {rounded(evidence.total, 4)} in scaled units,",
+            f"{STABLE} or more is stable. Of the total sum of squares, {number(evidence.total, 3)} in scaled units,",
             f"{between} lies between the clusters and the rest, the inertia, within them.",
         ),
     ]

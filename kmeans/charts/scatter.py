@@ -1,6 +1,7 @@
 """Still pictures of a clustering."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -51,14 +52,14 @@ def clusters(
         if row_names is None:
             trace["hoverinfo"] = "skip"
         else:
-            trace["customdata"] = [literal(row_names[row], 60) for row in np.flatnonzero(labels == cluster)]
+            trace["customdata"] = [literal(name, 60) for name in compress(row_names, labels == cluster)]
             trace["hovertemplate"] = f"{literal(names[cluster], 60)}<br>%{{customdata}}<extra></extra>"
         traces.append(trace)
     places = plane.project(centers)
     if solid:
         return _in_depth(plane, traces, places)
     badges = places if row_names is None else _clear_of_rows(plane.points, labels, places)
-    for cluster in np.flatnonzero((badges != places).any(axis=1)):
+    for cluster in np.flatnonzero((badges != places).any(axis=1)).tolist():
         leader = _at(plane, np.array([places[cluster], badges[cluster]]))
         traces.append(
             leader | {"mode": "lines", "line": {"color": color(cluster), "width": 1}, "hoverinfo": "skip"}

@@ -98,8 +98,8 @@ def _far_side(
     past = past[np.argsort(outward[past], kind="stable")]
     steps = side * np.append(outward.max(where=outward <= cap, initial=-np.inf), outward[past])
     scaled = side * measure.scale(steps)
-    breaks = np.flatnonzero((scaled[1:] > FAR) & (np.diff(scaled) > GAP))
-    if len(breaks) == 0:
+    breaks = np.flatnonzero((scaled[1:] > FAR - GAP) & (np.diff(scaled) > GAP))
+    if len(breaks) == 0 or scaled[-1] < FAR:
         return []
     far = past[breaks[0] :][::-1]
     condition = Condition(measure.name, ">=" if side > 0 else "<=", float(values[far[-1]]))

@@ -25,7 +25,7 @@ _WORDS: dict[Treatment, tuple[str, str]] = {
     "robust": ("Robust", "Scaled by its median and interquartile range"),
     "log": ("Log", "Put on a log scale, then standardised"),
     "tail": ("Log", "Put on a log scale to shorten its long tail, then standardised"),
-    "place": ("Place", "Half of a place, which is compared by distance on the globe"),
+    "place": ("Place", "Compared by distance on the globe, as one place"),
     "scaled": ("Scaled", "Scaled as the saved model says"),
 }
 FARTHEST = 4.0  # scaled units from the mean that Automatic lets a column reach

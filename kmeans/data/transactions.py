@@ -77,10 +77,13 @@ def group_rows(frame: pd.DataFrame, per: Per) -> Grouped:
         groups = pd.Categorical.from_codes(owners, pd.RangeIndex(len(ids)))
         return pd.Series(values).groupby(groups, observed=False)
 
-    made, date_notes, days = {}, [], None
+    date_notes: list[str] = []
+    made, days = {}, None
     if per.date:
         days, date_notes = _read_days(frame[per.date], per)
-        made[RECENCY] = np.floor(np.nanmax(days)) - np.floor(by_id(days, buyers).max())
+        # Whoever only cancelled last bought before the file begins.
+        last = by_id(days, buyers).max().mask(by_id(days, buyers).size() == 0, np.nanmin(days))
+        made[RECENCY] = np.floor(np.nanmax(days)) - np.floor(last)
     if per.order or per.date:
         orders = id_codes(frame[per.order])[0] if per.order else pd.factorize(days)[0]
         made[ORDERS] = by_id(np.where(orders < 0, -1 - np.arange(len(frame)), orders), buyers).nunique()
@@ -161,7 +164,9 @@ def _notes(per: Per, codes: np.ndarray, cancelled: np.ndarray, money: np.ndarray
             + (f" Another {others:,} had no “{per.column}”." if others else "")
         )
     if n_only := n_ids - np.count_nonzero(np.bincount(codes[named & ~cancelled])):
-        notes.append(f"Nothing but cancellations, and so no orders, in {counted(int(n_only), 'row')}.")
+        notes.append(
+            f"Nothing but cancellations in {counted(int(n_only), 'row')}: no orders, and the longest wait."
+        )
     if money is not None and (n_unknown := int(np.isnan(money[named]).sum())):
         notes.append(f"No amount in {counted(n_unknown, 'line')}: they add nothing to the total.")
     return notes

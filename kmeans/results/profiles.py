@@ -33,8 +33,9 @@ class Profile:
 
     @property
     def shares(self) -> pd.DataFrame:
-        """(k, n_amounts) each cluster's share of the totals."""
-        return pd.DataFrame({s.name: s.shares for s in self.summaries if s.shares is not None})
+        """(k, n_amounts) each cluster's share of the totals, the largest total first."""
+        amounts = sorted((s for s in self.summaries if s.shares is not None), key=lambda s: -s.means[-1])
+        return pd.DataFrame({summary.name: summary.shares for summary in amounts})
 
     @property
     def separation(self) -> pd.Series:

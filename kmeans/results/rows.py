@@ -66,7 +66,7 @@ def member_table(clustering: Clustering, names: Sequence[str], positions: np.nda
     ours = {
         "row": row_names(dataset, rows) if dataset.label else rows + 1,
         "cluster": labels + 1,
-        "name": np.array(names, dtype=object)[labels],
+        "name": np.array([*names], dtype=object)[labels],
         "distance": clustering.distances[positions].round(2),
     }
     return beside(dataset.frame.iloc[rows][columns[:MAX_SHOWN_COLUMNS]], ours, first=True)

@@ -10,13 +10,17 @@ from kmeans.data import tails
 from kmeans.results.clustering import Clustering
 from kmeans.wording import as_in_column, rounded, share
 
+WILD = 4  # skewness
+RARE, COMMON = 0.02, 0.1  # a class is left unshown if it is rare overall and common in no cluster
+_RANKS = np.linspace(0.005, 0.995, 100)
+_SCORES = [NormalDist().inv_cdf(rank) for rank in _RANKS]
 _ADDS_UP = re.compile(
     r"amount|spen[dt]|revenue|sales|total|turnover|profit|purchases|orders|\bmnt|monetary|population|umsatz"
     r"|betrag|montant|importe|ventas|сумма|مبلغ|金额"
 )
 _DOES_NOT = re.compile(
     r"%|\b(days?|age|years?|time|per|mean|avg|average|min|max|rate|ratio|score|index|price|limit)\b"
-    r"|recency|percent|density|frequency|dioxide"
+    r"|recency|percent|density|frequency"
 )
 
 
@@ -28,9 +32,10 @@ class Summary:
     clustered: bool  # or else it only describes
     means: np.ndarray
     medians: np.ndarray | None  # for a skewed column
-    contrast: np.ndarray  # (k,) how far each typical value lies from the overall one, in deviations
+    contrast: np.ndarray  # (k,) each cluster's offset from all rows, in deviations; by rank if skewed
     separation: float  # the share of its variation that lies between the clusters
     shares: np.ndarray | None  # (k,) of the total, for an amount
+    compass: tuple[str, str] | None = None  # what low and high mean, for half of a place
 
     @property
     def typical(self) -> np.ndarray:
@@ -73,7 +78,9 @@ class Rates:
         """The levels worth a line: a yes alone, or the commonest."""
         if self.yes is not None:
             return [self.yes]
-        return sorted(np.argsort(-self.rates[-1], kind="stable")[:most].tolist())
+        commonest = np.argsort(-self.rates[-1], kind="stable")
+        telling = (self.rates[-1] >= RARE) | (self.rates >= COMMON).any(axis=0)
+        return sorted([*commonest[telling[commonest]][:most].tolist()] or commonest[:1].tolist())
 
     def title(self, level: int) -> str:
         return self.name if level == self.yes else f"{self.name}: {self.levels[level]}"
@@ -111,22 +118,24 @@ def summary_of(clustering: Clustering, name: str, labels: np.ndarray, clustered:
     means, totals = _means(values, labels, k), np.bincount(labels, values, k)
     step = 1 + len(values) // tails.MOST_VALUES
     ordered = np.sort(values[::step])
+    compass = ("south", "north") if any(name == place.latitude for place in places) else None
+    skewed = len(values) >= 20 and not compass and _is_skewed(ordered)
     # Where most values are 0, so are most medians, and the means tell more.
-    skewed = ordered[0] < ordered[len(ordered) // 2] < ordered[-1] and (
-        abs(tails.skewness(tails.sketch(ordered, 2 * tails.SKETCH))) >= tails.SKEWED
-    )
-    if skewed and len(values) >= 20 and not any(name == place.latitude for place in places):
+    if skewed and ordered[0] < ordered[len(ordered) // 2] < ordered[-1]:
         parts = [*(values[labels == cluster] for cluster in range(k)), values]
         medians = np.array([np.median(part) if len(part) else np.nan for part in parts])
-        scores = np.array([NormalDist().inv_cdf(rank) for rank in _ranks(medians, ordered)])
-        contrast = np.where(np.isnan(medians), 0, scores - scores[-1])[:-1]
-        separation = _separation(_ranks(values[::step], ordered), labels[::step], k)
+        scores = _normal_scores(values[::step], ordered)
+        contrast = np.nan_to_num(_means(scores, labels[::step], k)[:-1] - scores.mean()) / scores.std()
+        contrast *= np.sign(contrast) == np.sign(
+            medians[:-1] - medians[-1]
+        )  # never against the figures shown
+        separation = _separation(scores, labels[::step], k)
     else:
         medians, deviation = None, values.std() if ordered[0] < ordered[-1] or np.ptp(values) else np.inf
         contrast = np.nan_to_num((means[:-1] - means[-1]) / deviation)
         separation = float(np.bincount(labels, minlength=k) @ contrast**2 / len(values))
     shares = totals / totals.sum() if totals.sum() > 0 and _is_amount(name, ordered, skewed) else None
-    return Summary(name, clustered, means, medians, contrast, min(1.0, separation), shares)
+    return Summary(name, clustered, means, medians, contrast, min(1.0, separation), shares, compass)
 
 
 def _means(values: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
@@ -134,9 +143,15 @@ def _means(values: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
         return np.append(np.bincount(labels, values, k) / np.bincount(labels, minlength=k), values.mean())
 
 
-def _ranks(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
-    """Between 0 and 1, with ties at their middle."""
-    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / (2 * len(ordered) + 2)
+def _is_skewed(ordered: np.ndarray) -> bool:
+    """By a long tail or by wild values. Separate groups are better told by their means."""
+    return bool(tails.choose_log(ordered)[1] or abs(tails.skewness(ordered)) > WILD)
+
+
+def _normal_scores(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """Where each value's rank would lie in a normal distribution, with ties at their middle."""
+    ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / (2 * len(ordered))
+    return np.interp(ranks, _RANKS, _SCORES)
 
 
 def _separation(values: np.ndarray, labels: np.ndarray, k: int) -> float:
@@ -150,7 +165,7 @@ def _longitudes(name: str, values: np.ndarray, labels: np.ndarray, k: int) -> Su
     means = np.degrees(np.arctan2(_means(sines, labels, k), _means(cosines, labels, k)))
     offsets, apart = ((degrees - means[-1] + 180) % 360 - 180 for degrees in (values, means[:-1]))
     contrast = np.nan_to_num(apart / max(offsets.std(), 1e-9))
-    return Summary(name, True, means, None, contrast, _separation(offsets, labels, k), None)
+    return Summary(name, True, means, None, contrast, _separation(offsets, labels, k), None, ("west", "east"))
 
 
 def _words(name: str) -> str:

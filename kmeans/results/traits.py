@@ -14,6 +14,8 @@ LONGEST = 28  # letters of a column's name in a cluster's
 _PLAINER = {
     f"low {RECENCY}": "recent",
     f"high {RECENCY}": "lapsed",
+    f"lower {RECENCY}": "more recent",
+    f"higher {RECENCY}": "less recent",
     f"high {ORDERS}": "frequent",
     f"low {ORDERS}": "occasional",
 }
@@ -23,8 +25,7 @@ Traits = dict[int, str]  # a position among the summaries → "high", "very low"
 def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
     clustered = [summary for summary in summaries if summary.clustered]
     amounts = [s for s in summaries if s.shares is not None and named_as_amount(s.name)]
-    # One amount serves for all clusters, so that they can be compared: the one that is shared least evenly.
-    amount = max(amounts, key=lambda s: np.abs(s.shares - sizes / sizes.sum()).sum(), default=None)
+    amount = max(amounts, key=lambda summary: summary.means[-1], default=None)  # one for all, to compare them
     told = []
     for cluster, traits in enumerate(_traits(clustered, sizes, 3)):
         parts: list[str] = []
@@ -50,16 +51,19 @@ def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.nd
 def short_names(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
     clustered, names = [summary for summary in summaries if summary.clustered], []
     for cluster, traits in enumerate(_traits(clustered, sizes, 2)):
-        parts = [_phrase(word, clustered[column].name) for column, word in traits.items()]
+        parts = [_phrase(word, clustered[column]) for column, word in traits.items()]
         parts += [_cut(r.title(level)) for r, level in _marked_classes(rates, cluster) if r.clustered]
         name = ", ".join(parts[:3]) or ("average" if sizes[cluster] else "empty")
         names.append(name[0].upper() + name[1:])
     return tuple(f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1))
 
 
-def _phrase(word: str, column: str) -> str:
+def _phrase(word: str, summary: Summary) -> str:
     very, _, plain = word.rpartition(" ")
-    return f"{very} {_PLAINER.get(f'{plain} {column}', f'{plain} {_cut(column)}')}".strip()
+    if summary.compass:
+        how = "far " if very else "further " if plain.endswith("er") else ""
+        return how + summary.compass[plain.startswith("high")]
+    return f"{very} {_PLAINER.get(f'{plain} {summary.name}', f'{plain} {_cut(summary.name)}')}".strip()
 
 
 def _cut(column: str) -> str:
@@ -97,7 +101,9 @@ def _traits(summaries: Sequence[Summary], sizes: np.ndarray, most: int) -> list[
 
 def _tell_apart(group: list[Traits], contrast: np.ndarray) -> None:
     """Mark the one that stands out most, in the column where these clusters differ most."""
-    column = int(np.ptp(contrast, axis=0).argmax())
+    differences = np.ptp(contrast, axis=0)
+    differences[list(group[0])] *= 2  # a column that is named already makes for fewer words
+    column = int(differences.argmax())
     line = contrast[:, column]
     if np.ptp(line) == 0:
         return

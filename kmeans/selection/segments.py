@@ -20,7 +20,7 @@ USUAL, LARGEST_K = range(3, 7), 8  # numbers of segments that people work with, 
 MOST_SHARE = 0.85  # of the rows in one segment
 HANDY_SHARE = 0.05  # of the rows in the smallest segment, where that can be had
 STABLE = 0.75  # Hennig's mark of a valid cluster
-WORTHWHILE = 0.04  # of the variation, that one more segment must explain
+WORTHWHILE = 0.05  # of the variation, that one more segment must explain
 TELLING = 1 / 3  # of the variation, that natural clusters must explain if one holds nearly all rows
 ROWS_A_SEGMENT = 4  # on average, for more than two
 

@@ -1,6 +1,10 @@
+import io
+
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.driving import enter
+from tests.driving import download, enter
 
 # For each point that Plotly holds, whether the canvas is painted there. And the share of it that is painted.
 PAINTED = """(plot) => {
@@ -35,3 +39,10 @@ def test_a_chart_below_the_fold_is_up_to_date_when_it_comes_into_sight(visit):
         chart.scroll_into_view_if_needed()
         expect(chart.locator(".point")).to_have_count(k)
         page.locator(".st-key-menu").scroll_into_view_if_needed()
+
+
+def test_a_saved_image_holds_the_whole_crowd(visit):
+    page = visit("/results?data=blobs&points=2000&groups=4")
+    image = Image.open(io.BytesIO(download(page, "Save as an image"))).convert("RGB")
+    coloured = np.ptp(np.asarray(image), axis=2) > 60
+    assert coloured.mean() > 0.02  # the four badges and markers alone cover a fifth of that

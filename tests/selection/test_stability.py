@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kmeans import choose_k
-from kmeans.selection.stability import stability
+from kmeans.selection.stability import stability, stability_of
 
 
 def groups(centers, sizes):
@@ -46,3 +46,14 @@ def test_the_seed_fixes_the_answer_and_progress_ends_at_one():
 def test_centres_with_the_wrong_columns_are_refused():
     with pytest.raises(ValueError, match="centres have 3 columns"):
         stability(groups([(0, 0)], 10), [(0, 0, 0)])
+
+
+def test_another_methods_labels_are_judged_by_its_own_refit():
+    angles, ring = np.linspace(0, 60, 400), np.arange(400) % 2
+    X = np.column_stack([np.cos(angles), np.sin(angles)]) * (1 + 2 * ring[:, None])
+
+    def by_radius(X, k, rng, weights):
+        return (np.hypot(*X.T) < 2).astype(int)
+
+    assert stability_of(X, ring, 2, by_radius).tolist() == [1, 1]
+    assert stability_of(X, ring, 2).max() < 0.75
