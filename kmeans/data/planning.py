@@ -21,7 +21,9 @@ _PERSON = re.compile(
     r"|müşteri|клиент|покупател|مشتری|عميل|客户|顧客|会员|고객"
 )
 _ID = re.compile(r"id\b|\b(no|nr|n|num|code|key|ref|name)\b|n[uú]m(b|m)?er|#|код|номер|کد|شماره|号|番号")
-_NOT_ID = re.compile(r"zip|post(al)? ?code|\bplz\b|\b(year|age|count|of|per|days|since|calls|score)\b")
+_NOT_ID = re.compile(
+    r"zip|post(al)? ?code|\bplz\b|\b(year|month|week|days?|hour|minute|age|count|of|per|since|score)\b"
+)
 _ORDER = re.compile(
     r"order|invoice|receipt|transaction|rechnung|bestell|factur|fattur|pedido|commande|заказ|订单"
 )

@@ -204,7 +204,7 @@ def _fill_measures(
                 written, values = values, measure.cap(values.astype(float, copy=False))
                 capped[measure.name] = rows[block][written != values]
             X[block, index] = scaled = measure.scale(values)
-            if not max(-scaled.min(), scaled.max()) <= LARGEST:
+            if not float(max(-scaled.min(), scaled.max())) <= LARGEST:
                 raise InputError(f"The column “{measure.name}” holds a value that is too large to square.")
         for place in recipe.places:
             columns = recipe.columns_of(place)

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from kmeans.results.clustering import Clustering
-from kmeans.results.summaries import Rates, Summary, rates_of, summary_of
+from kmeans.results.summaries import Rates, Summary, rates_of, summaries_of
 from kmeans.results.traits import sentences, short_names
-from kmeans.threads import in_parallel
 from kmeans.wording import share
 
 MAX_CLASSES = 100
@@ -85,7 +84,7 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
     """`codes` names describing columns whose numbers stand for classes, however many there are."""
-    dataset, sizes, labels = clustering.dataset, clustering.sizes, clustering.labels.astype(np.intp)
+    dataset, sizes = clustering.dataset, clustering.sizes
     measures, classes = (
         [m.name for m in clustering.prepared.recipe.measures],
         class_columns(clustering, codes),
@@ -95,8 +94,7 @@ def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
         for name in dataset.categories
         if name not in (*measures, *classes, *codes) and dataset.frame[name].dtype.kind in "iuf"
     ]
-    calls = [(clustering, name, labels, name not in describing) for name in measures + describing]
-    summaries = tuple(in_parallel(summary_of, calls))
+    summaries = summaries_of(clustering, describing)
     rates = tuple(found for name in classes if (found := rates_of(clustering, name)).levels)
     words = sentences(summaries, rates, sizes), short_names(summaries, rates, sizes)
     return Profile(sizes, summaries, rates, *words)

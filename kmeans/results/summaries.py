@@ -1,13 +1,16 @@
 """One column, summed up for each cluster. Each array has one more entry at its end, for all rows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 
 from kmeans.data import tails
+from kmeans.data.scaling import Measure
 from kmeans.results.clustering import Clustering
+from kmeans.threads import in_parallel
 from kmeans.wording import as_in_column, rounded, share
 
 WILD = 4  # skewness
@@ -105,25 +108,36 @@ def rates_of(clustering: Clustering, name: str) -> Rates:
     return Rates(name, clustered, tuple(table.columns), rates, max(0.0, float(separation)))
 
 
-def summary_of(clustering: Clustering, name: str, labels: np.ndarray, clustered: bool) -> Summary:
-    values, k = clustering.values(name), clustering.k
+def summaries_of(clustering: Clustering, describing: Sequence[str]) -> tuple[Summary, ...]:
+    """Of the clustered columns of numbers, and then of `describing`."""
+    labels, measures = clustering.labels.astype(np.intp), clustering.prepared.recipe.measures
+    members = [np.flatnonzero(labels == cluster) for cluster in range(clustering.k)]
+    columns = [*((measure.name, measure) for measure in measures), *((name, None) for name in describing)]
+    return tuple(in_parallel(_summary, [(clustering, labels, members, *column) for column in columns]))
+
+
+def _summary(
+    clustering: Clustering, labels: np.ndarray, members: list[np.ndarray], name: str, measure: Measure | None
+) -> Summary:
+    values, k, clustered = clustering.values(name), clustering.k, measure is not None
+    parts = [values[rows] for rows in members]
     if not (known := np.isfinite(values)).all():
-        values, labels = values[known], labels[known]
+        values, labels, parts = values[known], labels[known], [part[np.isfinite(part)] for part in parts]
     if len(values) == 0:
         return Summary(name, clustered, np.full(k + 1, np.nan), None, np.zeros(k), 0.0, None)
     places = clustering.prepared.recipe.places
     if any(name == place.longitude for place in places):
         return _longitudes(name, values, labels, k)
 
-    means, totals = _means(values, labels, k), np.bincount(labels, values, k)
+    totals, counts = np.array([part.sum() for part in parts]), np.array([len(part) for part in parts])
+    means = np.append(totals / np.where(counts, counts, np.nan), totals.sum() / len(values))
     step = 1 + len(values) // tails.MOST_VALUES
     ordered = np.sort(values[::step])
     compass = ("south", "north") if any(name == place.latitude for place in places) else None
-    skewed = len(values) >= 20 and not compass and _is_skewed(ordered)
+    skewed = len(values) >= 20 and not compass and _is_skewed(ordered, measure)
     # Where most values are 0, so are most medians, and the means tell more.
     if skewed and ordered[0] < ordered[len(ordered) // 2] < ordered[-1]:
-        parts = [*(values[labels == cluster] for cluster in range(k)), values]
-        medians = np.array([np.median(part) if len(part) else np.nan for part in parts])
+        medians = np.array([_median(part) for part in (*parts, values)])
         scores = _normal_scores(values[::step], ordered)
         contrast = np.nan_to_num(_means(scores, labels[::step], k)[:-1] - scores.mean()) / scores.std()
         contrast *= np.sign(contrast) == np.sign(
@@ -133,7 +147,7 @@ def summary_of(clustering: Clustering, name: str, labels: np.ndarray, clustered:
     else:
         medians, deviation = None, values.std() if ordered[0] < ordered[-1] or np.ptp(values) else np.inf
         contrast = np.nan_to_num((means[:-1] - means[-1]) / deviation)
-        separation = float(np.bincount(labels, minlength=k) @ contrast**2 / len(values))
+        separation = float(counts @ contrast**2 / len(values))
     shares = totals / totals.sum() if totals.sum() > 0 and _is_amount(name, ordered, skewed) else None
     return Summary(name, clustered, means, medians, contrast, min(1.0, separation), shares, compass)
 
@@ -143,9 +157,19 @@ def _means(values: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
         return np.append(np.bincount(labels, values, k) / np.bincount(labels, minlength=k), values.mean())
 
 
-def _is_skewed(ordered: np.ndarray) -> bool:
+def _median(values: np.ndarray) -> float:
+    """By one selection, which NumPy does several times as fast as the three of its own median."""
+    if len(values) == 0:
+        return np.nan
+    half = len(values) // 2
+    parted = np.partition(values, half)
+    return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
+
+
+def _is_skewed(ordered: np.ndarray, measure: Measure | None) -> bool:
     """By a long tail or by wild values. Separate groups are better told by their means."""
-    return bool(tails.choose_log(ordered)[1] or abs(tails.skewness(ordered)) > WILD)
+    log_unit = measure.log_unit if measure and measure.caps else tails.choose_log(ordered)[1]
+    return bool(log_unit or abs(tails.skewness(ordered)) > WILD)
 
 
 def _normal_scores(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
