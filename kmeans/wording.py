@@ -1,5 +1,6 @@
 """Numbers and lists as they are written in sentences."""
 
+import re
 from collections.abc import Iterable
 from math import floor, isfinite, log10
 
@@ -59,6 +60,11 @@ def listed(items: Iterable[object], most: int = 5) -> str:
 def quoted(items: Iterable[object], most: int = 5) -> str:
     """A list of the user's names or cells, each cut short."""
     return listed((f"“{text if len(text) <= 50 else text[:49] + '…'}”" for text in map(str, items)), most)
+
+
+def words_in(name: str) -> str:
+    """A column's name in lower case, with its words set apart: pickupLat_2 is "pickup lat 2"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z\d])|[_.-]", " ", name).lower().split())
 
 
 def isolated(name: str) -> str:

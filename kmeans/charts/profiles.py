@@ -12,6 +12,7 @@ from kmeans.results.profiles import MAX_LEVELS_SHOWN, Profile, numbered
 from kmeans.wording import may_be_years, share
 
 MAX_HEAT_COLUMNS, MAX_BARS = 40, 12
+WIDEST = 900  # pixels; only a narrower screen scrolls
 HEAT_KEY = (
     "Each cluster's mean in the data's own units, its median where a column is skewed, and its rate of each "
     "class. Orange is above the overall figure, and blue below."
@@ -64,20 +65,29 @@ def heat_map(profile: Profile, names: Sequence[str]) -> Figure:
         "ygap": 3,
         "showscale": False,
     }
-    across = [
-        [literal(part, 20) for part in wrap(name, 14, max_lines=4, placeholder="…", break_long_words=False)]
-        for name in [*numbered(names), "All rows"]
-    ]
-    x = _labelled(["<br>".join(parts) for parts in across])
+    down = [title for title, _, _ in lines]
+    cell = _room(chain.from_iterable(texts for _, _, texts in lines))
+    across = _headings(names, (WIDEST - _room(down)) // (len(names) + 1))
     return figure(
         [heat],
-        xaxis={**x, "side": "top", "tickangle": 0},
-        yaxis={**_labelled([title for title, _, _ in lines]), "autorange": "reversed"},
+        xaxis={**_labelled([" <br>".join(parts) for parts in across]), "side": "top", "tickangle": 0},
+        yaxis={**_labelled(down), "autorange": "reversed"},
         font={"size": 13},
-        width=_room(title for title, _, _ in lines)
-        + len(across) * max(64, _room(chain(*across)) - 4),  # at least
+        width=min(WIDEST, _room(down) + len(across) * max(cell, _room(chain(*across)))),  # at least
         height=30 + 17 * max(map(len, across)) + 30 * max(3, len(lines)),
     )
+
+
+def _headings(names: Sequence[str], pixels: int) -> list[list[str]]:
+    """The lines of each cluster's heading. Where names cannot fit side by side, numbers stand for them."""
+    letters = min(26, (pixels - 16) // 7)
+    if letters < 8:
+        return [[str(number)] for number in range(1, len(names) + 1)] + [["All"]]
+    wrapped = (
+        wrap(name, letters, max_lines=4, placeholder="…", break_long_words=False)
+        for name in [*numbered(names), "All rows"]
+    )
+    return [[literal(part, letters) for part in parts] for parts in wrapped]
 
 
 def _room(labels: Iterable[str]) -> int:
@@ -135,6 +145,6 @@ def distribution(clustering: Clustering, column: str) -> Figure:
             )
     x = {"title": {"text": "Cluster"}, "dtick": 1 + clustering.k // 13, "showgrid": False}
     title = {"text": literal(column, 32), "font": {"size": 14, "weight": 600}, "y": 0.97}
-    y = {"separatethousands": not may_be_years(np.fmin.reduce(values), np.fmax.reduce(values))}
-    y |= {"exponentformat": "B", "minexponent": 5}
+    years = may_be_years(np.fmin.reduce(values), np.fmax.reduce(values))
+    y = {"separatethousands": not years, "exponentformat": "B", "minexponent": 5}
     return figure(boxes, xaxis=x, yaxis=y, title=title, margin={"t": 34}, font={"size": 13}, height=260)

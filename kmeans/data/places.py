@@ -9,6 +9,7 @@ import numpy as np
 from kmeans.data.scaling import Measure
 from kmeans.data.tails import MOST_VALUES, fewest_rows
 from kmeans.errors import InputError
+from kmeans.wording import words_in
 
 RADIUS = 6371.0  # of the Earth, in km
 # Many columns lie between −90 and 90, so here the values can only confirm what the names say.
@@ -85,10 +86,7 @@ def on_earth(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
 
 def find_places(columns: Mapping[str, np.ndarray]) -> tuple[Place, ...]:
     """Pairs of columns whose names differ only in saying latitude or longitude, and whose values fit."""
-    words = {
-        name: " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
-        for name in sorted(columns)
-    }
+    words = {name: words_in(name) for name in sorted(columns)}
     latitudes, longitudes = (
         {pattern.sub("", text): name for name, text in words.items() if pattern.search(text)}
         for pattern in (_LATITUDE, _LONGITUDE)

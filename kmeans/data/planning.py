@@ -9,6 +9,7 @@ import pandas as pd
 from kmeans.data.dates import ISO, as_days, date_format
 from kmeans.data.transactions import Per
 from kmeans.errors import InputError
+from kmeans.wording import words_in
 
 MOST_LINES, MOST_COLUMNS = 50_000, 60  # that are looked at
 FEWEST_IDS, REPEATS = 10, 1.3  # and the lines that each must have on average
@@ -43,9 +44,7 @@ class _Lines:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame.iloc[:MOST_LINES, :MOST_COLUMNS]
-        self.words = {
-            name: re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", name).lower() for name in self.frame.columns
-        }
+        self.words = {name: words_in(name) for name in self.frame}
         self.formats = {name: found for name in self.frame if (found := date_format(self.frame[name]))}
         self.others = [name for name in self.frame if name not in self.formats]
 

@@ -11,7 +11,7 @@ from kmeans.data import tails
 from kmeans.data.scaling import Measure
 from kmeans.results.clustering import Clustering
 from kmeans.threads import in_parallel
-from kmeans.wording import as_in_column, rounded, share
+from kmeans.wording import as_in_column, rounded, share, words_in
 
 WILD = 4  # skewness
 RARE, COMMON = 0.02, 0.1  # a class is left unshown if it is rare overall and common in no cluster
@@ -192,17 +192,13 @@ def _longitudes(name: str, values: np.ndarray, labels: np.ndarray, k: int) -> Su
     return Summary(name, True, means, None, contrast, _separation(offsets, labels, k), None, ("west", "east"))
 
 
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", name).lower()
-
-
 def named_as_amount(name: str) -> bool:
-    return bool(_ADDS_UP.search(_words(name)))
+    return bool(_ADDS_UP.search(words_in(name)))
 
 
 def _is_amount(name: str, ordered: np.ndarray, skewed: bool) -> bool:
     """Whether a total means something: by its name, or as a long tail of sizeable counts or sums of money."""
-    if ordered[len(ordered) // 20] < 0 or _DOES_NOT.search(_words(name)):
+    if ordered[len(ordered) // 20] < 0 or _DOES_NOT.search(words_in(name)):
         return False
     return named_as_amount(name) or bool(
         skewed and ordered[-1 - len(ordered) // 20] > max(1000, 10 * ordered[0])

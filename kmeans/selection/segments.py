@@ -91,7 +91,7 @@ def recommend(
     X, report = as_points(X), stage(progress, 0, 1)
     if len(distinct_rows(X, 2)) == 1:
         return Recommendation(1, "alike", natural_k)
-    sample, ground = _sample(X, seed), _judge_natural(X, natural_k, labels, seed)
+    sample, (ground, n_groups) = _sample(X, seed), _judge_natural(X, natural_k, labels, seed)
     if ground == "natural":
         return Recommendation(natural_k, ground, natural_k)
 
@@ -104,7 +104,9 @@ def recommend(
         if any(option.usable for option in options):
             break
     # The k that was turned down cannot come back as the remedy.
-    k = _choose([option for option in options if option.k != natural_k], options)
+    candidates = [option for option in options if option.k != natural_k]
+    fits_groups = any(option.k == n_groups and option.usable for option in candidates)
+    k = n_groups if fits_groups else _choose(candidates, options)
     return Recommendation(k, ground, natural_k, tuple(options))
 
 
@@ -139,20 +141,22 @@ def _explained(X: np.ndarray, labels: np.ndarray) -> float:
     return float(between / (np.square(centred).sum() or 1))
 
 
-def _judge_natural(X: np.ndarray, k: int, labels: np.ndarray | None, seed: int) -> Ground:
+def _judge_natural(X: np.ndarray, k: int, labels: np.ndarray | None, seed: int) -> tuple[Ground, int]:
+    """Also how many of the natural clusters are more than a few outliers."""
     if k == 1:
-        return "no clusters"
+        return "no clusters", 1
     rows = _sampled(X, seed)
     sampled = _segment(as_points(X[rows]), k, seed) if labels is None else labels[rows]
     sizes = np.bincount(sampled if labels is None else labels, minlength=k)
     n_rows = int(sizes.sum())
     # Among many clusters each is small, and 30 rows that keep together are a group in any table.
     fewest = min(fewest_rows(n_rows), max(3, int(10 * SMALL_SHARE * n_rows / k)))
-    if sizes.min() < min(fewest, max(30, n_rows // 200)) or (sizes >= fewest).sum() < 2:
-        return "outliers"
+    n_groups = int((sizes >= fewest).sum())
+    if sizes.min() < min(fewest, max(30, n_rows // 200)) or n_groups < 2:
+        return "outliers", n_groups
     if sizes.max() > MOST_SHARE * n_rows and _explained(X[rows], sampled) < TELLING:
-        return "lopsided"
-    return "natural"
+        return "lopsided", n_groups
+    return "natural", n_groups
 
 
 def _weigh(sample: np.ndarray, k: int, seed: int) -> Option:

@@ -45,4 +45,4 @@ def test_a_saved_image_holds_the_whole_crowd(visit):
     page = visit("/results?data=blobs&points=2000&groups=4")
     image = Image.open(io.BytesIO(download(page, "Save as an image"))).convert("RGB")
     coloured = np.ptp(np.asarray(image), axis=2) > 60
-    assert coloured.mean() > 0.02  # the four badges and markers alone cover a fifth of that
+    assert coloured.mean() > 0.02  # the four badges and markers alone would cover under 1%

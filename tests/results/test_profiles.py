@@ -172,3 +172,10 @@ def test_then_and_now_counts_who_moved_came_and_went():
     assert roster(clustered(frame.assign(id=[1, 1, 3, 4, 9]), ["x"], 2, label="id")).ids == ("3", "4", "9")
     with pytest.raises(InputError, match="these 2 clusters"):
         then_and_now([5], later)
+
+
+@pytest.mark.parametrize(("k", "first"), [(3, "1. Big spenders"), (12, "1")])
+def test_the_heat_map_fits_the_page_at_any_k(customers, k, first):
+    layout = heat_map(describe(clustered(customers, ["income", "age"], k)), ["Big spenders"] * k)["layout"]
+    assert layout["width"] <= 900
+    assert layout["xaxis"]["ticktext"][0] == first

@@ -38,6 +38,11 @@ def test_a_split_that_only_sets_outliers_apart_is_never_recommended():
     assert recommend(np.array([0.0] * 99 + [9]), 2).k == 1
 
 
+def test_two_groups_and_a_stray_are_two():
+    X, labels = groups([(0, 0), (12, 0), (6, 20)], [150, 150, 2])
+    assert recommend(X, 3, labels).k == 2
+
+
 def test_a_split_that_leaves_nearly_all_together_and_explains_little_gives_way():
     X, labels = groups([[0] * 12, [6] + [0] * 11], [450, 50])
     assert recommend(X, 2, labels).ground == "lopsided"

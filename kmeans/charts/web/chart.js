@@ -5,7 +5,8 @@ import { html, icon, watchSize } from "./dom.js";
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 const SAVE_ICON = "M11 4h2v8l3-3 1.4 1.4L12 16l-5.4-5.6L8 9l3 3zM5 18h14v2H5z";
 const SAVE_STYLE =
-  "position:absolute;top:0;right:0;width:28px;height:28px;padding:4px;border:0;background:none;cursor:pointer;fill:#8b919b";
+  "position:absolute;top:0;right:0;width:28px;height:28px;padding:4px;" +
+  "border:0;background:none;cursor:pointer;fill:#8b919b";
 
 /** Draws a figure in the page's own font and colours, at its element's size. */
 export async function drawFigure(Plotly, element, { data, layout }, config = {}) {
