@@ -1,5 +1,6 @@
 """Numbers and lists as they are written in sentences."""
 
+import re
 from collections.abc import Iterable
 from math import floor, isfinite, log10
 
@@ -12,6 +13,15 @@ def number(value: float, digits: int = 4) -> str:
         return "0"
     size = floor(log10(abs(value)))
     return f"{value:,.{max(0, digits - 1 - size)}f}" if -5 <= size < 15 else f"{value:.{digits - 1}e}"
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """For reading, with no trailing zeros: 4.5, 902, 1,261, 53,210, 1.25M."""
+    for size, mark in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+        if size <= abs(value) < 1e15:
+            return rounded(value / size, digits) + mark
+    text = number(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 def apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
@@ -50,6 +60,11 @@ def listed(items: Iterable[object], most: int = 5) -> str:
 def quoted(items: Iterable[object], most: int = 5) -> str:
     """A list of the user's names or cells, each cut short."""
     return listed((f"“{text if len(text) <= 50 else text[:49] + '…'}”" for text in map(str, items)), most)
+
+
+def words_in(name: str) -> str:
+    """A column's name in lower case, with its words set apart: pickupLat_2 is "pickup lat 2"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z\d])|[_.-]", " ", name).lower().split())
 
 
 def isolated(name: str) -> str:
