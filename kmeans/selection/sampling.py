@@ -2,7 +2,7 @@
 
 import numpy as np
 
-ROWS, REFERENCES, ROUNDING, RESAMPLES = range(4)  # each use of chance has a stream of its own
+ROWS, REFERENCES, RESAMPLES = 0, 1, 3  # each use of chance has a stream of its own
 
 
 def stream(seed: int, *purpose: int) -> np.random.Generator:

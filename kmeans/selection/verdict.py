@@ -1,126 +1,130 @@
-"""The rule that picks k: valleys say where clusters are real, and the gap statistic settles the doubts."""
+"""The verdict: as many groups as the rows thin out between, by the method whose borders cut the least."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
-from math import hypot
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
-from kmeans.selection.valleys import Valleys
+from kmeans.core.checks import as_count, as_points, distinct_rows
+from kmeans.methods.grouping import Grouping, Method, fit_method
+from kmeans.progress import Progress, stage
+from kmeans.selection import signs
+from kmeans.selection.contest import Contest, is_balanced
+from kmeans.selection.signs import Confidence, Finding, Ground, Splits
+from kmeans.selection.valleys import FEWEST_ROWS
 
-# Strengths of valleys, in standard errors.
-OVERALL = 1.5  # that all together must reach
-SHALLOW, FAINT, DEEP = -0.5, 0.5, 1.75  # that the weakest must reach
-RIVAL = 1.0  # that the weakest of a larger k must reach to cast doubt
-SURE = 2.5  # that the weakest, or all together, must reach for a firmer verdict
-DEEP_FLOOR = 0.5  # a deep valley is at most this full
-
-GAP_ERRORS = 2.0  # a rise of the gap counts from this many standard errors
-GAP_RISE = 0.15  # and, for shallow valleys, from this, times the share of the clusters that are new
-ROWS_A_COLUMN = 10  # for each cluster; with fewer, chance alone can part the rows
-
-FEW_ROWS = 20  # too few to show a density
-STRONG_SILHOUETTE = 0.7
-SILHOUETTE_TIE = 0.01
+USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
+LUMPY = 4.0  # the strength of all the valleys at the end of the range that calls for a wider one
+UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
 @dataclass(frozen=True)
 class Verdict:
-    k: int
-    confidence: str
-    ground: str  # "deep" or "shallow" valleys, "none", or "few" rows
-    runner_up: int | None
+    k: int  # 1 means no clear clusters
+    method: Method
+    confidence: Confidence
+    # "deep" or "shallow" valleys between the groups; "necks" or gaps between joined cells; "tight" groups of a
+    # few rows; too "few" rows to be sure; "none" of these; or every row is the "same"
+    ground: Ground
+    strength: float  # the weakest valley in standard errors, the jump in the cut, or the silhouette
+    k_max: int  # the end of the range, as given or as widened; the data may have fewer distinct rows
     look_further: bool  # a k beyond the range may be better
+    unscaled: bool  # a wide column drowns the one that parts the groups, so scaling would help k-means
+    n_sampled: int  # rows that the verdict rests on
+    seed: int
+
+    def grouping(self, X: ArrayLike, progress: Progress | None = None) -> Grouping:
+        """The groups that the verdict means, for all the rows that it was given."""
+        return fit_method(X, self.k, self.method, self.seed, progress)
 
 
-class _Gap:
-    """The gap statistic by k, and whether it rises from one k to another."""
+def find_groups(
+    X: ArrayLike, k_max: int | None = None, seed: int = 0, progress: Progress | None = None
+) -> Verdict:
+    """How many groups the rows of `X` form, and which method finds them. Large data is sampled.
 
-    def __init__(self, scores: pd.DataFrame, valleys: dict[int, Valleys]) -> None:
-        # A fit that leaves no inertia has no gap, and could not be tighter.
-        self.value = dict(enumerate(np.nan_to_num(scores["gap"].to_numpy(), nan=1e9), 1))
-        self.error = dict(enumerate(np.nan_to_num(scores["gap_error"].to_numpy()), 1))
-        self.valleys = valleys
+    With no `k_max`, the range is 10, and widens where there are signs of more groups.
+    """
+    X, seed = as_points(X), as_count(seed, "seed", 0)
+    given = None if k_max is None else as_count(k_max, "k_max")
+    contest = Contest(X, 2, seed, stage(progress, 0, 0.3))
+    points = contest.links.points
+    n_distinct = len(distinct_rows(points, max(given or 0, WIDEST_RANGE) + 1))
+    splits = Splits(contest, n_distinct)
+    findings, beyond = _weigh(splits, given, stage(progress, 0.3, 0.9))
 
-    def rises(self, base: int, k: int, least: float = GAP_RISE) -> bool:
-        # Setting strays apart raises the gap too, so the comparison starts from as many of them.
-        n_strays = k - self.valleys[k].n_groups
-        base = min(k, max(base, self.valleys[base].n_groups + n_strays))
-        noise = GAP_ERRORS * hypot(self.error[k], self.error[base])
-        return bool(self.value[k] - self.value[base] > max(noise, least * (1 - base / k)))
+    ground: Ground = "same" if n_distinct == 1 else "few" if len(points) < signs.FEW_ROWS else "none"
+    found = Finding(1, ground, "clear" if ground == "same" else "likely" if ground == "none" else "weak", 0.0)
+    method: Method = "k-means"
+    unscaled = False
+    for finding in findings:
+        best, labels = contest.winner(finding.k, stage(progress, 0.9, 0.9))
+        if _holds_up(finding, labels, contest):
+            found, method, unscaled = finding, best, best != "k-means" and _is_unscaled(points, labels)
+            break
 
-    def best(self, candidates: Collection[int]) -> int:
-        """The smallest k within a standard error of the highest gap."""
-        peak = max(candidates, key=lambda k: self.value[k])
-        return min(k for k in candidates if self.value[k] >= self.value[peak] - self.error[peak])
-
-
-def is_parted(valleys: Valleys) -> bool:
-    """The rows thin out between the clusters on the whole, and no border runs through a crowd."""
-    # Many small clusters add up to a faint sign by chance, so a faint one must show at every border.
-    return valleys.overall >= OVERALL and valleys.weakest >= (SHALLOW if valleys.overall >= SURE else FAINT)
-
-
-def decide(scores: pd.DataFrame, valleys: dict[int, Valleys], n_rows: int, n_features: int) -> Verdict:
-    if scores["inertia"].iloc[0] == 0:
-        return Verdict(1, "clear", "none", None, False)
-    gap, silhouette, top = _Gap(scores, valleys), scores["silhouette"].dropna().to_dict(), len(scores)
-    parted = [k for k, found in valleys.items() if is_parted(found)]
-    deep = [
-        k
-        for k in parted
-        if valleys[k].weakest >= DEEP
-        and valleys[k].floor <= DEEP_FLOOR
-        and (n_rows >= ROWS_A_COLUMN * n_features * k or gap.rises(1, k, least=0))
-    ]
-    base = max([1, *deep], key=lambda k: valleys[k].n_groups)
-    finer = [
-        k
-        for k in parted
-        if valleys[k].n_groups > valleys[base].n_groups
-        and gap.rises(base, k, GAP_RISE if valleys[k].overall >= SURE else 2 * GAP_RISE)
-    ]
-    if finer:
-        k, ground = gap.best(finer), "shallow"
-    elif deep:
-        k, ground = base, "deep"
-    elif n_rows < FEW_ROWS:
-        strong = [k for k, value in silhouette.items() if value >= STRONG_SILHOUETTE]
-        k, ground = max(strong, key=lambda k: silhouette[k], default=1), "few"
-    else:
-        k, ground = 1, "none"
-
-    more_to_split = bool(scores["inertia"].iloc[-1] > 0)
-    beaten = any(gap.rises(k, other) for other in range(k + 1, top + 1))
-    confidence = "weak"
-    if ground != "few" and (k < top or not more_to_split):
-        confidence = _confidence(k, ground, valleys, beaten, near_edge=more_to_split and k + 1 == top)
-
-    # The gap also climbs for ever on a skewed cloud, but there the last fit shows no valleys.
-    climbing = gap.rises(k, top) and valleys[top].overall >= SURE
-    doubtful = beaten and confidence == "weak"
-    look_further = more_to_split and ground != "few" and (k == top or climbing or doubtful)
-    return Verdict(k, confidence, ground, _runner_up(k, silhouette, valleys), look_further)
+    top = given or (USUAL_RANGE if found.k < USUAL_RANGE - 1 else found.k + BEYOND)
+    look_further = top < n_distinct and (found.k == top or beyond)
+    if progress:
+        progress(1.0)
+    return Verdict(
+        k=found.k,
+        method=method,
+        confidence="weak" if look_further else found.confidence,
+        ground=found.ground,
+        strength=float(found.strength),
+        k_max=top,
+        look_further=look_further,
+        unscaled=unscaled,
+        n_sampled=len(points),
+        seed=seed,
+    )
 
 
-def _confidence(k: int, ground: str, valleys: dict[int, Valleys], beaten: bool, near_edge: bool) -> str:
-    """`beaten` means that some larger k has a higher gap."""
-    own = valleys[k]
-    rivals = [found for found in valleys.values() if is_parted(found) and found.n_groups > own.n_groups]
-    if ground == "shallow":
-        return "likely" if own.overall >= SURE and (own.weakest >= DEEP or not beaten) else "weak"
-    if ground == "deep":
-        contested = beaten or near_edge or any(found.weakest >= RIVAL for found in rivals)
-        return "clear" if own.weakest >= SURE and not contested else "likely"
-    if beaten and any(found.overall >= SURE for found in rivals):
-        return "weak"
-    return "likely" if beaten or near_edge or rivals else "clear"
+def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[Finding], bool]:
+    """The findings, best first, and whether there are signs of more groups than the range allows."""
+    contest, limit = splits.contest, min(k_max or WIDEST_RANGE, splits.n_distinct)
+    necks, labels = signs.by_necks(contest, max(limit, WIDEST_RANGE)) or (None, None)
+    beyond = necks is not None and necks.k > limit and necks.confidence != "weak"
+    if necks and necks.k > limit:
+        necks, labels = signs.by_necks(contest, limit) or (None, None)
+    # Valleys are sought along straight lines, which says little about groups that curl round each other.
+    curled = bool(necks and labels is not None and necks.confidence != "weak" and not contest.is_convex(labels, necks.k))
+
+    top = min(limit, k_max or max(USUAL_RANGE, necks.k + 2 if necks and not curled else 0))
+    while True:
+        splits.extend(top, stage(progress, 0, 0.6) if not splits.fits else stage(progress, 0.6, 0.6))
+        valleys, tight = signs.by_valleys(splits, top), signs.by_tightness(splits, top)
+        most = max((finding.k for finding in (valleys, tight) if finding), default=0)
+        unsettled = most >= top - 1 or (not most and splits.valleys[top].overall >= LUMPY)
+        if curled or not unsettled or top == limit:
+            break
+        top = min(limit, 2 * top)
+
+    findings = [finding for finding in (valleys, tight, necks) if finding]
+    if not any(finding.confidence == "clear" for finding in findings):
+        findings += filter(None, [signs.by_bells(splits, top, stage(progress, 0.6, 1))])
+    findings.sort(key=lambda finding: _rank(finding, curled), reverse=True)
+    return findings, beyond or (unsettled and not findings)
 
 
-def _runner_up(k: int, silhouette: dict[int, float], valleys: dict[int, Valleys]) -> int | None:
-    """The smallest other k with about the best silhouette, and if possible more than strays to show."""
-    others = [other for other in silhouette if other != k]
-    others = [other for other in others if valleys[other].n_groups > 1] or others
-    best = max((silhouette[other] for other in others), default=0.0)
-    return next((other for other in others if silhouette[other] >= best - SILHOUETTE_TIE), None)
+def _rank(finding: Finding, curled: bool) -> tuple:
+    """The most groups win, among findings that are not weak."""
+    first = curled and finding.ground == "necks" and finding.confidence == "clear"
+    return first, finding.confidence != "weak", finding.k, finding.confidence == "clear"
+
+
+def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
+    """A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code."""
+    if finding.ground in ("few", "tight") or is_balanced(labels, finding.k):
+        return True
+    crowds = np.bincount(labels).min() >= FEWEST_ROWS and finding.ground == "deep"
+    only_repeats = len(distinct_rows(contest.links.points, finding.k + 1)) == finding.k
+    return bool(crowds and (only_repeats or not contest.slices(labels, finding.k)))
+
+
+def _is_unscaled(points: np.ndarray, labels: np.ndarray) -> bool:
+    variances = points.var(axis=0)
+    within = sum(points[labels == group].var(axis=0) * size for group, size in enumerate(np.bincount(labels)))
+    left = np.divide(within / len(points), variances, out=np.ones(len(variances)), where=variances > 0)
+    return bool(left.min() < 0.5 and variances.max() > UNSCALED**2 * variances[left.argmin()])

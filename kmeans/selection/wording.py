@@ -3,64 +3,65 @@
 import numpy as np
 import pandas as pd
 
-from kmeans.selection.valleys import Valleys
-from kmeans.selection.verdict import SHALLOW, Verdict, is_parted
+from kmeans.selection.verdict import Verdict
 
-MANY_ROWS = 2000  # enough to hide dozens of clusters
 SCORE_NAMES = {"silhouette": "the silhouette", "calinski_harabasz": "Calinski-Harabasz"}
+_GROUNDS = {
+    "deep": "The rows form {k} groups with few rows in the space between them.",
+    "shallow": "The rows form {k} groups that touch, but thin out where they meet.",
+    "necks": "The rows thin out between {k} groups, and one more group would mean cutting through a crowd.",
+    "tight": "The rows form {k} small groups, each far tighter than the space between them.",
+    "few": "It has the best silhouette, but there are too few rows to be sure.",
+    "none": "There are no clear clusters: no method found groups between which the rows thin out.",
+    "same": "Every row is the same, so there is nothing to split.",
+}
+_METHODS = {
+    "mixture": "A mixture finds them better than k-means, as it lets each group have its own size and stretch.",
+    "joined": "Joined cells finds them better than k-means, as it follows any shape and passes over outliers.",
+}
+_FOUND_BY = {"k-means": "", "mixture": ", found by a mixture", "joined": ", found by joined cells"}
 
 
-def reason(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valleys]) -> str:
-    k, n_groups = verdict.k, valleys[verdict.k].n_groups
-    if scores["inertia"].iloc[0] == 0:
-        return "k = 1: every row is the same, so there is nothing to split."
-    if len(scores) == 1:
-        return "k = 1: no other k was tried."
-    if verdict.ground == "few":
-        if k == 1:
-            return "k = 1: there are too few rows to tell clusters from chance."
-        return f"k = {k}: it has the best silhouette, but there are too few rows to be sure."
-    if k == 1:
-        if any(is_parted(found) for found in valleys.values()):
-            why = "the rows thin out only a little here and there, as they can in a single cloud"
-        else:
-            why = "every split that was tried cuts through a crowd of rows, not through the space between two"
-        return f"k = 1: there are no clear clusters, because {why}."
-    strays = ""
-    if n_groups < k:
-        strays = f", and {k - n_groups} more {'holds' if k - n_groups == 1 else 'hold'} only a few stray rows"
-    if verdict.ground == "deep":
-        return f"k = {k}: the rows form {n_groups} groups with few rows in the space between them{strays}."
-    return (
-        f"k = {k}: the rows form {n_groups} groups that touch, but thin out where they meet "
-        f"and are tighter than chance would make them{strays}."
-    )
+def headline(verdict: Verdict) -> str:
+    return f"{verdict.k} groups{_FOUND_BY[verdict.method]}" if verdict.k > 1 else "No clear clusters"
 
 
-def score_notes(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valleys]) -> list[str]:
+def reasons(verdict: Verdict) -> tuple[str, ...]:
+    """Why this k; why this method, unless it is k-means; and the advice to scale, where that would help."""
+    if verdict.k_max == 1 and verdict.ground != "same":
+        return ("No other k was tried.",)
+    if verdict.k == 1 and verdict.ground == "few":
+        return ("There are too few rows to tell clusters from chance.",)
+    sentences = [_GROUNDS[verdict.ground].format(k=verdict.k)]
+    if verdict.method != "k-means":
+        sentences.append(_METHODS[verdict.method])
+    if verdict.unscaled:
+        sentences.append("A column with a far wider spread drowns the one that parts them: scale the columns.")
+    return tuple(sentences)
+
+
+def score_notes(verdict: Verdict, scores: pd.DataFrame, runner_up: int | None) -> list[str]:
     """The runner-up, and why a score peaks somewhere else."""
-    k, runner_up = verdict.k, verdict.runner_up
+    k = verdict.k
     if runner_up is None:
         return []
     if verdict.ground == "few":
         return [f"{'To split the rows anyway, try' if k == 1 else 'The runner-up is'} k = {runner_up}."]
     if k == 1:
-        notes = [
-            f"You can still cut the data into segments, and k = {runner_up} scores best for that. "
-            "Their borders are a convenience, not a finding.",
+        return [
+            "You can still cut the data into segments. Their borders are a convenience, not a finding.",
             "The silhouette and Calinski-Harabasz start at k = 2, so they peak even with no clusters.",
-            "Long or curved groups escape k-means, and so this test: look at the picture too.",
         ]
-        if valleys[2].n_groups == 1:
-            notes.append("A few outliers take a cluster to themselves. Check them, or leave them out.")
-        return notes
+    if verdict.method != "k-means":
+        return [f"The elbow and the scores describe k-means' clusters, so they need not point to k = {k}."]
 
-    notes = [f"The runner-up is k = {runner_up}: {_compare(runner_up, k, valleys)}."]
+    view = "a coarser view" if runner_up < k else "a finer view, if you expect groups that overlap"
+    notes = [f"The runner-up is k = {runner_up}: choose it for {view}."]
+    if k not in scores.index or np.isnan(scores["calinski_harabasz"][k]):  # an exact fit cannot be beaten
+        return notes
     peaks = {
         name: int(scores[score].idxmax()) for score, name in SCORE_NAMES.items() if scores[score].count()
     }
-    if np.isnan(scores["calinski_harabasz"][k]):  # the fit is exact, and no score could be higher
-        peaks = {}
     for peak in sorted(set(peaks.values()) - {k}):
         names = [name for name in peaks if peaks[name] == peak]
         subject = " and ".join(names) + (" prefer" if len(names) > 1 else " prefers")
@@ -79,27 +80,16 @@ def score_notes(verdict: Verdict, scores: pd.DataFrame, valleys: dict[int, Valle
     return notes
 
 
-def _compare(other: int, k: int, valleys: dict[int, Valleys]) -> str:
-    if other < k:
-        return "it joins groups that can be told apart, so choose it for a coarser view"
-    if valleys[other].n_groups <= valleys[k].n_groups:
-        return "it only sets a few more rows apart"
-    between = "no space" if valleys[other].weakest < SHALLOW else "little space"
-    return f"it cuts a group into parts with {between} between them, so choose it if you expect overlap"
-
-
 def range_notes(verdict: Verdict, top: int, k_max: int, n_rows: int, n_scored: int) -> list[str]:
     """What was and was not looked at."""
     notes = []
     if verdict.look_further:
         why = "the best k is the largest tried" if verdict.k == top else "a larger k may fit better"
         notes.append(f"Look further than k = {top}: {why}.")
-    elif verdict.k == 1 and verdict.confidence != "clear" and n_rows >= MANY_ROWS and top == k_max:
-        notes.append(
-            f"If you expect many more than {top} clusters, try a wider range: they can look like one."
-        )
     if 1 < top < k_max:
         notes.append(f"The range stops at k = {top}, because the data has only {top} distinct rows.")
+    if verdict.n_sampled < n_rows:
+        notes.append(f"The verdict rests on a seeded sample of {verdict.n_sampled:,} of the {n_rows:,} rows.")
     if n_scored < n_rows:
         notes.append(
             f"The silhouette and the gap statistic use a seeded sample of {n_scored:,} "

@@ -1,0 +1,87 @@
+"""Which method to use for a given k: k-means, unless another's borders cut clearly fewer links."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans.core.fitting import best_fit, nearest_centers
+from kmeans.methods.grouping import Grouping, Method, checked, fit_method
+from kmeans.methods.joined import best_trees, grow_trees
+from kmeans.methods.links import link_rows
+from kmeans.methods.mixture import grow_mixture
+from kmeans.progress import Progress, stage
+
+# A method's cut is multiplied by this. Joined cells looks for a low cut, and finds one in any data.
+HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.15, "joined": 1.8}
+FEWEST_MOVED, LEAST_MOVED = 4, 0.015  # rows, and their share, that another method must group differently
+SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay within
+MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
+ONE_VALUE = 0.85  # of a group's rows sharing a value, for that value to define the group
+
+
+class Contest:
+    """The three methods' groups on one bounded sample."""
+
+    def __init__(self, X: np.ndarray, k: int, seed: int, progress: Progress) -> None:
+        progress(0)
+        self.links, self.seed = link_rows(X, seed, k), seed
+        self.trees = grow_trees(self.links, k, seed, progress)
+
+    def winner(self, k: int, progress: Progress) -> tuple[Method, np.ndarray]:
+        """The method for `k` groups, and its labels for the sample."""
+        points = self.links.points
+        plain = best_fit(points, k, self.seed, stage(progress, 0, 0))
+        entries: dict[Method, np.ndarray] = {"k-means": plain.labels}
+        rivals: dict[Method, np.ndarray] = {
+            "mixture": grow_mixture(points, plain.centers, progress)[-1].rule.assign(points),
+            "joined": best_trees(self.trees, k, k)[0][0].labels(k),
+        }
+        for method, labels in rivals.items():
+            if moved(labels, plain.labels, k) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
+                entries |= {method: labels} if self.is_sound(labels, k) else {}
+        best = min(entries, key=lambda method: HANDICAPS[method] * self.links.cut(entries[method], k))
+        return best, entries[best]
+
+    def is_sound(self, labels: np.ndarray, k: int) -> bool:
+        return is_balanced(labels, k) and not self.slices(labels, k)
+
+    def slices(self, labels: np.ndarray, k: int) -> bool:
+        """Whether one value of one column, such as a 0 or a yes, is what tells a group from another."""
+        sizes = np.bincount(labels, minlength=k).clip(1)
+        for places, n_levels in self._tied_columns:
+            shares = np.bincount(places * k + labels, minlength=n_levels * k).reshape(-1, k) / sizes
+            if ((shares.max(axis=1) >= ONE_VALUE) & (shares.min(axis=1) < 0.5)).any():
+                return True
+        return False
+
+    @cached_property
+    def _tied_columns(self) -> list[tuple[np.ndarray, int]]:
+        columns = (np.unique(column, return_inverse=True) for column in self.links.points.T)
+        return [(places, len(levels)) for levels, places in columns if 1 < len(levels) < len(places)]
+
+    def is_convex(self, labels: np.ndarray, k: int) -> bool:
+        """Whether nine rows in ten are nearest to their own group's mean. Rings and spirals are not."""
+        means = np.array([self.links.points[labels == group].mean(axis=0) for group in range(k)])
+        return bool(np.mean(nearest_centers(self.links.points, means) == labels) >= 0.9)
+
+
+def is_balanced(labels: np.ndarray, k: int) -> bool:
+    sizes = np.bincount(labels, minlength=k)
+    smallest = max(3, SMALLEST * min(1, MANY_GROUPS / k) * len(labels))
+    return bool(sizes.min() >= smallest and sizes.max() <= LARGEST * len(labels))
+
+
+def moved(labels: np.ndarray, others: np.ndarray, k: int) -> int:
+    """About how many rows two groupings disagree on."""
+    both = np.bincount(labels.astype(np.intp) * k + others, minlength=k * k).reshape(k, k)
+    return len(labels) - int(min(both.max(axis=0).sum(), both.max(axis=1).sum()))
+
+
+def choose_method(X: ArrayLike, k: int, seed: int = 0, progress: Progress | None = None) -> Grouping:
+    """`k` groups by k-means, or by the mixture or joined cells where that is clearly better."""
+    X, k, seed = checked(X, k, seed)
+    method: Method = "k-means"
+    if k > 1:
+        method = Contest(X, k, seed, stage(progress, 0, 0.2)).winner(k, stage(progress, 0.2, 0.4))[0]
+    return fit_method(X, k, method, seed, stage(progress, 0.4, 1))
