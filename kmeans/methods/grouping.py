@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from kmeans.core.checks import as_centers, as_count, as_points, require_distinct
 from kmeans.core.fitting import best_fit
 from kmeans.errors import InputError
-from kmeans.methods.joined import Tree, best_trees, grow_trees
+from kmeans.methods.joined import Tree, best_tree, grow_trees
 from kmeans.methods.links import draw_rows, link_rows
 from kmeans.methods.mixture import MixtureStep, grow_mixture
 from kmeans.methods.rules import CenterRule, JoinedRule, Rule
@@ -90,7 +90,7 @@ def checked(X: ArrayLike, k: int, seed: int) -> tuple[np.ndarray, int, int]:
 
 def _join(X: np.ndarray, k: int, seed: int, progress: Progress | None) -> Joining:
     links = link_rows(X, seed, k)
-    tree = best_trees(grow_trees(links, k, seed, stage(progress, 0, 1)), k, k)[0][0]
+    tree = best_tree(grow_trees(links, k, seed, stage(progress, 0, 1)), k)
     cells, n_joins = tree.cells, len(tree.cells.centers) - k
     return Joining(
         rows=links.rows,

@@ -79,16 +79,20 @@ def grow_trees(links: Links, k: int, seed: int, progress: Progress) -> list[Tree
     return trees
 
 
-def best_trees(trees: list[Tree], first: int, last: int) -> tuple[list[Tree], np.ndarray]:
-    """For each k from `first` to `last`, the tree whose groups cut the least, and its cut in each view."""
+def best_tree(trees: list[Tree], k: int) -> Tree:
+    """The tree whose `k` groups cut the least."""
+    return trees[steady(cut_table(trees, k, k)[:, 0]).argmin()]
+
+
+def cut_table(trees: list[Tree], first: int, last: int) -> np.ndarray:
+    """The cut for each k from `first` to `last`: (n_trees, n_ks, n_views), infinite where cells are too few."""
     table = np.full((len(trees), last - first + 1, len(trees[0].cells.weights)), np.inf)
     for lines, tree in zip(table, trees, strict=True):
         cells, top = tree.cells, min(last, len(tree.cells.centers))
         if top >= first:
             groupings = tree.groupings(first, top)
             lines[: len(groupings)] = cuts(cells.borders, cells.weights, cells.masses, groupings)
-    best = steady(table).argmin(axis=0)
-    return [trees[number] for number in best], table[best, np.arange(len(best))]
+    return table
 
 
 def _settle(links: Links, start: np.ndarray, rng: np.random.Generator) -> Cells:

@@ -7,16 +7,18 @@ from numpy.typing import ArrayLike
 
 from kmeans.core.fitting import best_fit, nearest_centers
 from kmeans.methods.grouping import Grouping, Method, checked, fit_method
-from kmeans.methods.joined import best_trees, grow_trees
+from kmeans.methods.joined import best_tree, grow_trees
 from kmeans.methods.links import link_rows
 from kmeans.methods.mixture import grow_mixture
 from kmeans.progress import Progress, stage
 
 # A method's cut is multiplied by this. Joined cells looks for a low cut, and finds one in any data.
-HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.15, "joined": 1.8}
+HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.15, "joined": 2.2}
 FEWEST_MOVED, LEAST_MOVED = 4, 0.015  # rows, and their share, that another method must group differently
 SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay within
 MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
+CROWDED = 0.8  # the mean mass of a group's rows at which it is a crowd, and may stand beside a huge one
+AGREED = 1.25  # times the least cut
 ONE_VALUE = 0.85  # of a group's rows sharing a value, for that value to define the group
 
 
@@ -27,6 +29,12 @@ class Contest:
         progress(0)
         self.links, self.seed = link_rows(X, seed, k), seed
         self.trees = grow_trees(self.links, k, seed, progress)
+        self._joined: dict[int, np.ndarray] = {}
+
+    def joined(self, k: int) -> np.ndarray:
+        if k not in self._joined:
+            self._joined[k] = best_tree(self.trees, k).labels(k)
+        return self._joined[k]
 
     def winner(self, k: int, progress: Progress) -> tuple[Method, np.ndarray]:
         """The method for `k` groups, and its labels for the sample."""
@@ -35,16 +43,25 @@ class Contest:
         entries: dict[Method, np.ndarray] = {"k-means": plain.labels}
         rivals: dict[Method, np.ndarray] = {
             "mixture": grow_mixture(points, plain.centers, progress)[-1].rule.assign(points),
-            "joined": best_trees(self.trees, k, k)[0][0].labels(k),
+            "joined": self.joined(k),
         }
         for method, labels in rivals.items():
             if moved(labels, plain.labels, k) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
                 entries |= {method: labels} if self.is_sound(labels, k) else {}
-        best = min(entries, key=lambda method: HANDICAPS[method] * self.links.cut(entries[method], k))
+        # k-means loses its head start where it spends a cluster on a few rows.
+        handicaps = HANDICAPS if is_balanced(plain.labels, k) else dict.fromkeys(HANDICAPS, 1.0)
+        best = min(entries, key=lambda method: handicaps[method] * self.links.cut(entries[method], k))
         return best, entries[best]
 
     def is_sound(self, labels: np.ndarray, k: int) -> bool:
-        return is_balanced(labels, k) and not self.slices(labels, k)
+        """No group is tiny, none is the fringe of a huge one, and none stands for one value of a column."""
+        sizes, masses = np.bincount(labels, minlength=k), np.bincount(labels, self.links.masses, k)
+        crowds = sizes.min() >= _smallest(len(labels), k) and (masses >= CROWDED * sizes).all()
+        return bool(crowds or is_balanced(labels, k)) and not self.slices(labels, k)
+
+    def agree(self, labels: np.ndarray, k: int) -> bool:
+        """Whether joined cells can do little better than these labels."""
+        return self.links.cut(labels, k) <= AGREED * self.links.cut(self.joined(k), k)
 
     def slices(self, labels: np.ndarray, k: int) -> bool:
         """Whether one value of one column, such as a 0 or a yes, is what tells a group from another."""
@@ -60,16 +77,20 @@ class Contest:
         columns = (np.unique(column, return_inverse=True) for column in self.links.points.T)
         return [(places, len(levels)) for levels, places in columns if 1 < len(levels) < len(places)]
 
-    def is_convex(self, labels: np.ndarray, k: int) -> bool:
-        """Whether nine rows in ten are nearest to their own group's mean. Rings and spirals are not."""
+    def is_convex(self, k: int) -> bool:
+        """Whether nine rows in ten of joined cells' groups are nearest to their own group's mean."""
+        labels = self.joined(k)
         means = np.array([self.links.points[labels == group].mean(axis=0) for group in range(k)])
         return bool(np.mean(nearest_centers(self.links.points, means) == labels) >= 0.9)
 
 
 def is_balanced(labels: np.ndarray, k: int) -> bool:
     sizes = np.bincount(labels, minlength=k)
-    smallest = max(3, SMALLEST * min(1, MANY_GROUPS / k) * len(labels))
-    return bool(sizes.min() >= smallest and sizes.max() <= LARGEST * len(labels))
+    return bool(sizes.min() >= _smallest(len(labels), k) and sizes.max() <= LARGEST * len(labels))
+
+
+def _smallest(n_rows: int, k: int) -> float:
+    return max(3, SMALLEST * min(1, MANY_GROUPS / k) * n_rows)
 
 
 def moved(labels: np.ndarray, others: np.ndarray, k: int) -> int:

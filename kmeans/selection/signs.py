@@ -1,35 +1,40 @@
 """The signs that the rows thin out between k groups. Each function gives the k that its sign points to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from kmeans.core.distances import distances
 from kmeans.core.fitting import Fit, fit
-from kmeans.methods.joined import best_trees
+from kmeans.methods.joined import cut_table
 from kmeans.methods.mixture import grow_mixture
-from kmeans.progress import Progress, stage, unwatched
-from kmeans.selection.contest import HANDICAPS, Contest
+from kmeans.progress import Progress, unwatched
+from kmeans.selection.contest import HANDICAPS, MANY_GROUPS, Contest
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
 from kmeans.selection.valleys import Valleys, measure_valleys, mixture_valleys
 
-Ground = Literal["deep", "shallow", "necks", "tight", "few", "none", "same"]
+Ground = Literal["deep", "shallow", "necks", "tight", "hollows", "few", "none", "same"]
 Confidence = Literal["clear", "likely", "weak"]
 
 # Strengths of valleys, in standard errors.
 FAINT, DEEP, SURE = 0.75, 1.75, 2.5
 DEEP_FLOOR = 0.5  # a deep valley is at most this full
 ELBOW = 2.0  # how many times more the kth cluster must save than the next, unless its valleys are deep
+TIGHT = 0.7  # see `Splits.tightness`
 ROWS_A_COLUMN = 5  # for each group; with fewer, chance alone can dig a valley
 
 # How many times more the next group costs to cut off than the average one so far.
 WEAK_JUMP, JUMP, CLEAR_JUMP = 4.7, 7.0, 20.0
 VIEW_NOISE = (1, 2, 3)  # the sharper the view of the links, the more it jumps by chance
+AHEAD = 3  # splits after the kth that must all be dear
 FEWEST_LINKED = 10  # rows in a group, for its links to tell
 
 FEW_ROWS, TINY_GROUP = 20, 12  # rows in all, and in the average group, that are too few to show a density
 STRONG_SILHOUETTE = 0.7
-MOST_BELLS = 6
+MOST_BELLS, MOST_ARMS = 6, 10
+HOLLOW, HOLLOW_FLOOR = 4.5, 0.25  # standard errors that a hollow must reach, and how full it may be
 EFFORT = 0.1  # of the search in each fit: enough to find groups that are there
 
 
@@ -38,7 +43,7 @@ class Finding:
     k: int
     ground: Ground
     confidence: Confidence
-    strength: float  # the weakest valley in standard errors, the jump, or the silhouette
+    strength: float  # of all the valleys or of the hollow in standard errors, the jump, or the silhouette
 
 
 class Splits:
@@ -49,17 +54,25 @@ class Splits:
         self.fits: dict[int, Fit] = {}
         self.valleys: dict[int, Valleys] = {}
 
-    def extend(self, top: int, progress: Progress) -> None:
-        """Fit up to one past `top`, which the elbow needs."""
+    def add(self, ks: Iterable[int], progress: Progress) -> None:
         X = self.contest.links.spread
-        for k in range(len(self.fits) + 1, min(top + 1, self.n_distinct) + 1):
-            progress(k / (top + 1))
-            found = fit(X, k, np.random.default_rng(self.contest.seed), effort=EFFORT, tol=1e-3)
-            self.fits[k], self.valleys[k] = found, measure_valleys(X, found.centers, found.labels)
+        for k in ks:
+            if k <= self.n_distinct and k not in self.fits:
+                progress()
+                found = fit(X, k, np.random.default_rng(self.contest.seed), effort=EFFORT, tol=1e-3)
+                self.fits[k], self.valleys[k] = found, measure_valleys(X, found.centers, found.labels)
 
-    def has_elbow(self, k: int, sharpness: float = ELBOW) -> bool:
-        before, at, after = (self.fits[min(other, len(self.fits))].inertia for other in (k - 1, k, k + 1))
-        return before - at >= sharpness * (at - after)
+    def elbow(self, k: int) -> float:
+        """How many times more inertia the kth cluster saves than either of the next two."""
+        inertia = [self.fits[min(other, self.n_distinct)].inertia for other in range(k - 1, k + 3)]
+        saved, *later = -np.diff(inertia)
+        return float(saved / max(later)) if max(later) > 0 else np.inf
+
+    def tightness(self, k: int) -> float:
+        """Calinski-Harabasz, as a share of its highest value so far. It sinks in one cloud of many columns."""
+        inertia = np.array([self.fits[j].inertia if j in self.fits else np.nan for j in range(1, k + 1)])
+        scores = calinski_harabasz(inertia, len(self.contest.links.rows))
+        return 1.0 if np.isnan(scores[-1]) else float(scores[-1] / np.nanmax(scores))
 
 
 def by_valleys(splits: Splits, top: int) -> Finding | None:
@@ -70,24 +83,26 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
         k
         for k, found in valleys.items()
         if found.weakest >= DEEP and found.floor <= DEEP_FLOOR
-        if n_rows >= ROWS_A_COLUMN * n_features * k or splits.has_elbow(k)
+        if n_rows >= ROWS_A_COLUMN * n_features * k or splits.elbow(k) >= ELBOW
     ]
     base = max([1, *deep], key=lambda k: splits.valleys[k].n_groups)
     finer = {k: found for k, found in valleys.items() if found.n_groups > splits.valleys[base].n_groups}
-    tightness = calinski_harabasz(np.array([each.inertia for each in splits.fits.values()]), n_rows)
+    tightness = calinski_harabasz(np.array([splits.fits[k].inertia for k in range(1, top + 1)]), n_rows)
 
-    def tightest(overall: float, weakest: float, elbow: float) -> int | None:
-        parted = [k for k, found in finer.items() if found.overall >= overall and found.weakest >= weakest]
-        bent = [k for k in parted if splits.has_elbow(k, elbow)]
-        return max(bent, key=lambda k: tightness[k - 1], default=None)
+    def tightest(ks: list[int]) -> int:
+        return max(ks, key=lambda k: tightness[k - 1], default=0)
 
-    if k := tightest(SURE, 0, ELBOW):
-        return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].weakest)
+    bent = {k: found for k, found in finer.items() if splits.elbow(k) >= ELBOW and splits.tightness(k) >= TIGHT}
+    if k := tightest([k for k, found in bent.items() if found.overall >= SURE and found.weakest >= 0]):
+        return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].overall)
     if deep:
         found = valleys[base]
-        return Finding(found.n_groups, "deep", "clear" if found.weakest >= SURE else "likely", found.weakest)
-    if k := tightest(DEEP, FAINT, ELBOW) or tightest(2 * SURE, DEEP, 1):
-        return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].weakest)
+        return Finding(found.n_groups, "deep", "clear" if found.weakest >= SURE else "likely", found.overall)
+    faint = [k for k, found in bent.items() if found.overall >= DEEP and found.weakest >= FAINT]
+    # In more than three columns, k-means finds some direction with a slight valley even in one cloud.
+    unbent = [k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)]
+    if k := tightest(faint + unbent):
+        return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].overall)
     return None
 
 
@@ -97,39 +112,57 @@ def by_bells(splits: Splits, top: int, progress: Progress) -> Finding | None:
     most = min(top, MOST_BELLS, len(links.rows) // (ROWS_A_COLUMN * links.points.shape[1]))
     for k in range(most, 1, -1):
         plain = splits.fits[k]
-        rule = grow_mixture(links.spread, plain.centers, stage(progress, 1 - k / most, 1 - k / most))[-1].rule
+        rule = grow_mixture(links.spread, plain.centers, progress)[-1].rule
         labels = rule.assign(links.spread)
         found = mixture_valleys(links.spread, rule, labels)
-        if found.n_groups == k and found.weakest >= SURE and contest.is_sound(labels, k):
-            if HANDICAPS["mixture"] * links.cut(labels, k) < links.cut(plain.labels, k):
-                deep = found.floor <= DEEP_FLOOR
-                return Finding(k, "deep" if deep else "shallow", "clear" if deep else "likely", found.weakest)
+        better = HANDICAPS["mixture"] * links.cut(labels, k) < links.cut(plain.labels, k)
+        if better and found.n_groups == k and found.weakest >= SURE and contest.is_sound(labels, k):
+            deep = found.floor <= DEEP_FLOOR
+            return Finding(k, "deep" if deep else "shallow", "clear" if deep else "likely", found.overall)
     return None
 
 
-def by_necks(contest: Contest, top: int) -> tuple[Finding, np.ndarray] | None:
-    """The k at which joined cells has cut only gaps and narrow necks, and must next cut through a crowd.
-
-    Gives the sample's labels too.
-    """
+def by_necks(contest: Contest, top: int) -> Finding | None:
+    """The k at which joined cells has cut only gaps and narrow necks, and must next cut through a crowd."""
     points = contest.links.points
     top = min(top, len(contest.trees[-1].pairs), len(points) // FEWEST_LINKED)
     if top < 2 or np.count_nonzero(np.ptp(points, axis=0)) < 2:  # along a line, chance makes necks
         return None
-    trees, cuts = best_trees(contest.trees, 2, top + 1)
-    ks = np.arange(2, top + 1)
-    jumps = (np.diff(cuts, axis=0) / (cuts[:-1] / ks[:, None]) / VIEW_NOISE).max(axis=1)
+    table, ks = cut_table(contest.trees, 2, top + AHEAD), np.arange(2, top + 1)
+    # The cheapest of the next few splits, in any tree: one dear split may be chance.
+    least = table.min(axis=0)
+    rises = np.min([(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0)
+    jumps = (rises / (least[: len(ks)] / ks[:, None]) / VIEW_NOISE).max(axis=1)
+    jumps /= np.maximum(1, ks / MANY_GROUPS) ** 0.5  # many groups give chance more room
     # Groups within groups jump twice, and the finer jump wins if it is clear and not dwarfed.
     finer = jumps >= max(CLEAR_JUMP, jumps.max() / 2)
     for at in np.lexsort([-jumps, -ks * finer]):
         k, jump = int(ks[at]), float(jumps[at])
         if jump < WEAK_JUMP:
             break
-        labels = trees[at].labels(k)
+        labels = contest.joined(k)
         if np.bincount(labels).min() >= FEWEST_LINKED and contest.is_sound(labels, k):
             confidence: Confidence = "clear" if jump >= CLEAR_JUMP else "likely" if jump >= JUMP else "weak"
-            return Finding(k, "necks", confidence, jump), labels
+            return Finding(k, "necks", confidence, jump)
     return None
+
+
+def by_hollows(splits: Splits, top: int) -> Finding | None:
+    """Arms that cross or meet have no valley, but unlike any one cloud they enclose empty space.
+
+    The k is that of the sharpest elbow among the splits with such a hollow halfway between two centres.
+    """
+    X, strengths = splits.contest.links.spread, {}
+    for k in range(3, min(top, MOST_ARMS) + 1):
+        centers, (first, second) = splits.fits[k].centers, np.triu_indices(k, 1)
+        radii = np.linalg.norm(centers[first] - centers[second], axis=1) / 4
+        around = distances(X, centers)
+        ends = np.minimum((around[:, first] < radii).sum(axis=0), (around[:, second] < radii).sum(axis=0))
+        middles = (distances(X, (centers[first] + centers[second]) / 2) < radii).sum(axis=0)
+        strengths[k] = np.max((ends - middles) / np.sqrt(ends + middles + 1) * (middles <= HOLLOW_FLOOR * ends))
+    hollow = [k for k in strengths if strengths[k] >= HOLLOW and splits.contest.is_sound(splits.fits[k].labels, k)]
+    k = max(hollow, key=splits.elbow, default=0)
+    return Finding(k, "hollows", "weak", strengths[k]) if k else None
 
 
 def by_tightness(splits: Splits, top: int) -> Finding | None:
@@ -141,6 +174,6 @@ def by_tightness(splits: Splits, top: int) -> Finding | None:
         return None
     scores = silhouette_table(points, np.array([splits.fits[k].labels for k in ks]), unwatched).mean(axis=1)
     k, score = ks[scores.argmax()], float(scores.max())
-    if score >= STRONG_SILHOUETTE and (few or splits.has_elbow(k, ELBOW**2)):
+    if score >= STRONG_SILHOUETTE and (few or splits.elbow(k) >= ELBOW**2):
         return Finding(k, "few", "weak", score) if few else Finding(k, "tight", "likely", score)
     return None

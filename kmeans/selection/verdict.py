@@ -14,7 +14,8 @@ from kmeans.selection.signs import Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
 USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
-LUMPY = 4.0  # the strength of all the valleys at the end of the range that calls for a wider one
+PROBES, ROWS_A_PROBE = (18, 32, 56), 20  # larger k that are tried for signs of more groups, given such rows each
+LUMPY = 8.0  # the strength of all of a split's valleys together that leaves no doubt of many groups
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
@@ -23,10 +24,10 @@ class Verdict:
     k: int  # 1 means no clear clusters
     method: Method
     confidence: Confidence
-    # "deep" or "shallow" valleys between the groups; "necks" or gaps between joined cells; "tight" groups of a
-    # few rows; too "few" rows to be sure; "none" of these; or every row is the "same"
+    # "deep" or "shallow" valleys; "necks" between joined cells; "tight" groups of a few rows; "hollows" between
+    # arms; too "few" rows to be sure; "none" of these; or every row is the "same"
     ground: Ground
-    strength: float  # the weakest valley in standard errors, the jump in the cut, or the silhouette
+    strength: float  # of the valleys or the hollow in standard errors, the jump in the cut, or the silhouette
     k_max: int  # the end of the range, as given or as widened; the data may have fewer distinct rows
     look_further: bool  # a k beyond the range may be better
     unscaled: bool  # a wide column drowns the one that parts the groups, so scaling would help k-means
@@ -49,9 +50,9 @@ def find_groups(
     given = None if k_max is None else as_count(k_max, "k_max")
     contest = Contest(X, 2, seed, stage(progress, 0, 0.3))
     points = contest.links.points
-    n_distinct = len(distinct_rows(points, max(given or 0, WIDEST_RANGE) + 1))
+    n_distinct = len(distinct_rows(points, max(given or 0, WIDEST_RANGE) + 3))
     splits = Splits(contest, n_distinct)
-    findings, beyond = _weigh(splits, given, stage(progress, 0.3, 0.9))
+    findings, beyond = _weigh(splits, given, stage(progress, 0.5, 0.5))
 
     ground: Ground = "same" if n_distinct == 1 else "few" if len(points) < signs.FEW_ROWS else "none"
     found = Finding(1, ground, "clear" if ground == "same" else "likely" if ground == "none" else "weak", 0.0)
@@ -84,39 +85,48 @@ def find_groups(
 def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[Finding], bool]:
     """The findings, best first, and whether there are signs of more groups than the range allows."""
     contest, limit = splits.contest, min(k_max or WIDEST_RANGE, splits.n_distinct)
-    necks, labels = signs.by_necks(contest, max(limit, WIDEST_RANGE)) or (None, None)
+    necks = signs.by_necks(contest, max(limit, WIDEST_RANGE))
     beyond = necks is not None and necks.k > limit and necks.confidence != "weak"
     if necks and necks.k > limit:
-        necks, labels = signs.by_necks(contest, limit) or (None, None)
+        necks = signs.by_necks(contest, limit)
     # Valleys are sought along straight lines, which says little about groups that curl round each other.
-    curled = bool(necks and labels is not None and necks.confidence != "weak" and not contest.is_convex(labels, necks.k))
+    curled = necks is not None and necks.confidence != "weak" and not contest.is_convex(necks.k)
 
     top = min(limit, k_max or max(USUAL_RANGE, necks.k + 2 if necks and not curled else 0))
+    splits.add(range(1, top + 3), progress)  # the elbow looks two ahead
+    lumpy = _lumpiest(splits, top, progress)
+    beyond |= lumpy > limit
+    top = min(limit, max(top, lumpy * 3 // 2))
     while True:
-        splits.extend(top, stage(progress, 0, 0.6) if not splits.fits else stage(progress, 0.6, 0.6))
+        splits.add(range(1, top + 3), progress)
         valleys, tight = signs.by_valleys(splits, top), signs.by_tightness(splits, top)
-        most = max((finding.k for finding in (valleys, tight) if finding), default=0)
-        unsettled = most >= top - 1 or (not most and splits.valleys[top].overall >= LUMPY)
-        if curled or not unsettled or top == limit:
+        if top == limit or all(finding.k < top - 1 for finding in (valleys, tight) if finding):
             break
-        top = min(limit, 2 * top)
+        top = min(limit, top + USUAL_RANGE)
 
-    findings = [finding for finding in (valleys, tight, necks) if finding]
+    if necks and curled and valleys:
+        agreed = valleys.ground == "deep" and contest.agree(splits.fits[valleys.k].labels, valleys.k)
+        valleys = valleys if agreed or (valleys.strength >= LUMPY and necks.confidence != "clear") else None
+    findings = [finding for finding in (necks, tight, valleys) if finding]
     if not any(finding.confidence == "clear" for finding in findings):
-        findings += filter(None, [signs.by_bells(splits, top, stage(progress, 0.6, 1))])
-    findings.sort(key=lambda finding: _rank(finding, curled), reverse=True)
-    return findings, beyond or (unsettled and not findings)
+        findings += filter(None, [signs.by_bells(splits, top, progress)])
+    findings = findings or list(filter(None, [signs.by_hollows(splits, top)]))
+    # The most groups win, among findings that are not weak.
+    findings.sort(key=lambda found: (found.confidence != "weak", found.k, found.confidence == "clear"))
+    return findings[::-1], beyond
 
 
-def _rank(finding: Finding, curled: bool) -> tuple:
-    """The most groups win, among findings that are not weak."""
-    first = curled and finding.ground == "necks" and finding.confidence == "clear"
-    return first, finding.confidence != "weak", finding.k, finding.confidence == "clear"
+def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
+    """The k past `top` whose valleys are the strongest of all, if they leave no doubt; otherwise 0."""
+    most = min(splits.n_distinct, len(splits.contest.links.rows) // ROWS_A_PROBE)
+    splits.add([k for k in PROBES if top < k <= most], progress)
+    k = max(splits.valleys, key=lambda k: splits.valleys[k].overall)
+    return k if k > top and splits.valleys[k].overall >= LUMPY and splits.tightness(k) >= signs.TIGHT else 0
 
 
 def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
     """A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code."""
-    if finding.ground in ("few", "tight") or is_balanced(labels, finding.k):
+    if finding.ground in ("few", "tight") or is_balanced(labels, finding.k) or contest.is_sound(labels, finding.k):
         return True
     crowds = np.bincount(labels).min() >= FEWEST_ROWS and finding.ground == "deep"
     only_repeats = len(distinct_rows(contest.links.points, finding.k + 1)) == finding.k

@@ -11,6 +11,7 @@ _GROUNDS = {
     "shallow": "The rows form {k} groups that touch, but thin out where they meet.",
     "necks": "The rows thin out between {k} groups, and one more group would mean cutting through a crowd.",
     "tight": "The rows form {k} small groups, each far tighter than the space between them.",
+    "hollows": "The rows are not one cloud: they form arms that meet, and {k} groups follow those best.",
     "few": "It has the best silhouette, but there are too few rows to be sure.",
     "none": "There are no clear clusters: no method found groups between which the rows thin out.",
     "same": "Every row is the same, so there is nothing to split.",
