@@ -53,6 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     cluster.add_argument("-k", type=int, help="the number of clusters")
     cluster.add_argument("--columns", nargs="+", metavar="NAME", help="the columns to cluster on")
     cluster.add_argument("--scaling", help="auto, standard, robust, log or none")
+    cluster.add_argument("--method", help="k-means, mixture or joined")
+    cluster.add_argument("--per", metavar="ID", help="make one row for each value of this column")
     cluster.add_argument("--encoding", help="such as cp1250, for a file that is not Unicode")
     cluster.add_argument("--separator", help="the character between cells")
     cluster.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
@@ -81,30 +83,21 @@ def _protect_inputs(options: argparse.Namespace) -> None:
 
 
 def _cluster(options: argparse.Namespace) -> None:
-    from kmeans.charts.offline import report_html
-    from kmeans.charts.scenes import plane_of
+    from kmeans.charts.scenes import report_of
     from kmeans.data.reading import ReadOptions
     from kmeans.interface import analyze
 
     reading = ReadOptions(
         **{name: vars(options)[name] for name in ("sheet", "encoding", "separator", "decimal")}
     )
-    choices = {name: vars(options)[name] for name in ("k", "columns", "scaling")}
+    choices = {name: vars(options)[name] for name in ("k", "columns", "scaling", "method", "per")}
     result = analyze(options.file, **choices, reading=reading, watcher=_working)
     _tell(*result.notes)
     if options.output:
         _write_rows(options.output, result.analysis.clustering, result.names)
     if options.report:
         with _working("Writing the report…"):
-            write_file(
-                options.report,
-                report_html(
-                    result.analysis.clustering,
-                    result.analysis.profile,
-                    result.names,
-                    plane_of(result.analysis),
-                ).encode(),
-            )
+            write_file(options.report, report_of(result.analysis).encode())
     if options.save:
         with _working("Saving the project…"):
             result.save(options.save)

@@ -12,10 +12,13 @@ import pandas as pd
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.model import Model
 from kmeans.analysis.model_file import load_model, model_json
+from kmeans.analysis.notes import METHOD_WORDS, all_notes
 from kmeans.analysis.project import MAX_BYTES, is_project, load_project, project_bytes
 from kmeans.analysis.sources import Given, source_of
 from kmeans.analysis.spec import Spec
 from kmeans.analysis.stages import Watcher, nobody
+from kmeans.data.leaving import Leaving
+from kmeans.data.planning import plan_per
 from kmeans.data.reading import ReadOptions
 from kmeans.errors import InputError
 from kmeans.files import read_file, write_file
@@ -34,7 +37,9 @@ class SavedModel:
 
     def assign(self, source: Given, sheet: str | None = None) -> pd.DataFrame:
         """Every row of another file or DataFrame, with its `cluster`, `name`, `distance` and `flags`."""
-        return _rows(self.model.assign(source_of(source), sheet), self.model.names, source)
+        return _rows(
+            self.model.assign(source_of(source), sheet), self.model.names, None if self.model.per else source
+        )
 
 
 class Result:
@@ -49,7 +54,7 @@ class Result:
 
     @property
     def method(self) -> str:
-        return "k-means"
+        return self.analysis.clustering.method
 
     @property
     def names(self) -> list[str]:
@@ -58,7 +63,7 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What was assumed and chosen, and what is in doubt."""
-        return self.analysis.dataset.notes
+        return all_notes(self.analysis)
 
     @property
     def profiles(self) -> pd.DataFrame:
@@ -95,7 +100,7 @@ class Result:
         write_file(path, model_json(self.model) if as_model else project_bytes(self.analysis))
 
     def __repr__(self) -> str:
-        head = f"{self.analysis.source.name}: {counted(self.k, 'cluster')}, by {self.method}"
+        head = f"{self.analysis.source.name}: {counted(self.k, 'cluster')}, by {METHOD_WORDS[self.method]}"
         lines = zip(self.names, self.analysis.profile.sentences, strict=True)
         return "\n".join([head, *(f"{n}. {name}. {sentence}" for n, (name, sentence) in enumerate(lines, 1))])
 
@@ -106,6 +111,9 @@ def analyze(
     k: int | None = None,
     columns: Sequence[str] | None = None,
     scaling: str | None = None,
+    method: str | None = None,
+    per: str | None = None,
+    leave_out: Leaving | None = None,
     reading: ReadOptions | None = None,
     watcher: Watcher = nobody,
 ) -> Result:
@@ -114,12 +122,16 @@ def analyze(
         "k": int(k) if isinstance(k, Integral) and not isinstance(k, bool) else k,
         "columns": None if columns is None else _names(columns),
         "scaling": scaling,
+        "method": method,
+        "leaving": leave_out,
         "reading": reading,
     }
     spec = Spec(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
     analysis = Analysis(source_of(source), spec, watcher)
+    if per is not None:
+        analysis = analysis.changed(per=plan_per(analysis.as_read.frame, _names([per])[0]))
     analysis.clustering  # noqa: B018 (so that bad input is refused here)
-    return Result(analysis, source.copy(deep=False) if isinstance(source, pd.DataFrame) else None)
+    return Result(analysis, source.copy(deep=False) if isinstance(source, pd.DataFrame) and not per else None)
 
 
 def load(source: str | os.PathLike[str] | BinaryIO, watcher: Watcher = nobody) -> Result | SavedModel:

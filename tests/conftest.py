@@ -37,6 +37,7 @@ def analyse_file():
         source, k=3, scaling="standard", fill_gaps=True, options=None, features=None, categories=(), **more
     ):
         text = source if isinstance(source, str | bytes) else source.to_csv(index=False)
+        more.setdefault("method", "k-means")
         spec = Spec(options or ReadOptions(), k=k, scaling=scaling, fill_gaps=fill_gaps, **more)
         spec = replace(spec.with_role(categories, Role.CATEGORY), columns=features and tuple(features))
         return Analysis(File("file.csv", text.encode() if isinstance(text, str) else text), spec)

@@ -4,32 +4,41 @@ from dataclasses import replace
 from typing import Self
 
 from kmeans.analysis.model import Model
+from kmeans.analysis.sources import File, Frame
 from kmeans.analysis.stages import Staged, derived, stage
 from kmeans.core.tracing import Run, trace
-from kmeans.data.dataset import Dataset, with_words
+from kmeans.data.dataset import Dataset, per_id, with_words
 from kmeans.data.examples import TEXTBOOK_ROWS
 from kmeans.data.preparing import Prepared, learn_recipe, prepare
 from kmeans.data.roles import Role
 from kmeans.errors import InputError
-from kmeans.results.clustering import Clustering, Placement, best_placement, place_rows
+from kmeans.methods import Grouping, Method, fit_method
+from kmeans.results.clustering import Clustering, Placement, place_rows
 from kmeans.results.naming import match_names, renamed
 from kmeans.results.profiles import Profile, describe
-from kmeans.selection.choice import Choice, choose_k
+from kmeans.selection import Choice, Verdict, choose_k, choose_method, find_groups
+from kmeans.selection.segments import Recommendation, recommend
 from kmeans.wording import quoted
 
 
 class Analysis(Staged):
     """Nothing is computed until it is asked for. Bad input raises InputError then."""
 
+    # The table
+
     @stage("Reading the table…", large=True)
     def as_read(self) -> Dataset:
-        """With the roles that the source itself suggests."""
         return self.source.read(self.spec.reading, self.progress)
+
+    @stage("Grouping the lines…", large=True)
+    def suggested(self) -> Dataset:
+        """The rows to cluster, with the roles that their columns get by default."""
+        return per_id(self.as_read, self.spec.per) if self.spec.per else self.as_read
 
     @property
     def roles(self) -> dict[str, Role]:
-        suggested, chosen, exact = self.as_read.roles, dict(self.spec.roles), self.spec.columns
-        roles = {name: chosen.get(name, role) for name, role in suggested.items()}
+        chosen, exact = dict(self.spec.roles), self.spec.columns
+        roles = {name: chosen.get(name, role) for name, role in self.suggested.roles.items()}
         if exact is None:
             return roles
         if lacking := [name for name in exact if name not in roles]:
@@ -37,20 +46,26 @@ class Analysis(Staged):
         others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
         return others | dict.fromkeys(exact, Role.FEATURE)
 
-    @derived
-    def features(self) -> tuple[str, ...]:
-        clustered = tuple(name for name, role in self.roles.items() if role is Role.FEATURE)
-        return clustered if self.spec.columns is None else self.spec.columns
+    def columns_that(self, role: Role) -> tuple[str, ...]:
+        return tuple(name for name, own in self.roles.items() if own is role)
 
     @derived
-    def describing(self) -> tuple[str, ...]:
-        return tuple(name for name, role in self.roles.items() if role is Role.CATEGORY)
+    def features(self) -> tuple[str, ...]:
+        clustered = self.columns_that(Role.FEATURE)
+        return clustered if self.spec.columns is None else self.spec.columns
 
     @stage("Reading the table…", large=True)
     def dataset(self) -> Dataset:
-        data = self.as_read
-        frame = with_words(data.table, self.describing) if data.table else data.frame
-        return replace(data, frame=frame, features=self.features, categories=self.describing)
+        data, describing = self.suggested, self.columns_that(Role.CATEGORY)
+        return replace(
+            data,
+            frame=with_words(data.table, describing) if data.table else data.frame,
+            features=self.features,
+            categories=describing,
+            label=next(iter(self.columns_that(Role.NAME)), None),
+        )
+
+    # The matrix
 
     @derived
     def _saved_model(self) -> Model | None:
@@ -59,20 +74,91 @@ class Analysis(Staged):
 
     @stage("Preparing the columns…", large=True)
     def prepared(self) -> Prepared:
-        frame = self.as_read.frame
+        frame, spec = self.suggested.frame, self.spec
         if frame.empty:
             raise InputError("There are no points yet. Draw some on the Watch page.")
+        left_out = spec.leaving.mask(frame)
         if saved := self._saved_model:
-            return prepare(frame, saved.recipe)
-        return prepare(frame, learn_recipe(frame, self.features, (), self.spec.scaling, self.spec.fill_gaps))
+            return prepare(frame, saved.recipe, left_out)
+        recipe = learn_recipe(
+            frame, self.features, (), spec.scaling, spec.fill_gaps, dict(spec.scalings), left_out
+        )
+        return prepare(frame, recipe, left_out)
+
+    # How many clusters, and by which method
+
+    @stage("Looking for groups…")
+    def verdict(self) -> Verdict:
+        return find_groups(self.prepared.X, self.spec.k_max, progress=self.progress)
+
+    @stage("Choosing k…")
+    def recommendation(self) -> Recommendation:
+        k, method = self.verdict.k, self.verdict.method
+        labels = grouping_by(self, k, method).labels if k > 1 else None
+        return recommend(self.prepared.X, k, labels, progress=self.progress)
 
     @stage("Trying each k…")
     def choice(self) -> Choice:
-        return choose_k(self.prepared.X, self.spec.k_max, progress=self.progress)
+        return choose_k(self.prepared.X, self.spec.k_max, progress=self.progress, verdict=self.verdict)
 
     @derived
     def k(self) -> int:
-        return self.spec.k or 3
+        return self.spec.k or (self._saved_model or self.recommendation).k
+
+    @derived
+    def _settled_method(self) -> Method | None:
+        """None while it takes a contest at this k to say."""
+        if self.spec.method or self.spec.k:
+            return self.spec.method
+        return self.verdict.method if self.recommendation.natural else "k-means"
+
+    # The clusters
+
+    @stage("Finding the clusters…")
+    def _placement(self) -> Placement:
+        X = self.prepared.X
+        if saved := self._saved_model:
+            return saved.place(X)
+        method = self._settled_method
+        found = (
+            grouping_by(self, self.k, method) if method else choose_method(X, self.k, progress=self.progress)
+        )
+        return place_rows(X, found.rule, found.labels)
+
+    @property
+    def is_clustered(self) -> bool:
+        """Whether asking for the clusters would cost nothing."""
+        return vars(Analysis)["_placement"].is_ready(self)
+
+    @property
+    def clustering(self) -> Clustering:
+        return Clustering(**vars(self._placement), dataset=self.dataset, prepared=self.prepared)
+
+    @stage("Describing the clusters…")
+    def profile(self) -> Profile:
+        return describe(self.clustering)
+
+    @property
+    def _scope(self) -> str:
+        table, per = self.as_read.table, self.spec.per
+        return f"{table.assumed.sheet or '' if table else ''}/{per.column if per else ''}"
+
+    @derived
+    def names(self) -> tuple[str, ...]:
+        """The user's own. Failing those, a table's clusters go by their traits, and bare points by number."""
+        given = match_names(self.spec.names, self.clustering, self._scope)
+        numbers = [f"Cluster {cluster + 1}" for cluster in range(self.k)]
+        defaults = self.profile.names if isinstance(self.source, File | Frame) else numbers
+        return tuple(given[c].text if c in given else name for c, name in enumerate(defaults))
+
+    def renamed(self, cluster: int, text: str) -> Self:
+        return self.changed(names=renamed(self.spec.names, self.clustering, self._scope, cluster, text))
+
+    @stage()
+    def model(self) -> Model:
+        return Model.of(self.clustering, self.names, self.as_read.table, self.spec.per)
+
+    # The single run that Watch plays
 
     @derived
     def placed_start(self) -> tuple[tuple[float, ...], ...] | None:
@@ -87,38 +173,7 @@ class Analysis(Staged):
         start = self.placed_start or (X[TEXTBOOK_ROWS] if spec.start == "textbook" else spec.start)
         return trace(X, self.k, start, spec.seed, spec.max_iter, spec.tol, self.progress)
 
-    @stage("Finding the clusters…")
-    def _placement(self) -> Placement:
-        if saved := self._saved_model:
-            return place_rows(self.prepared.X, saved.centers, saved.limits)
-        return best_placement(self.prepared.X, self.k, self.progress)
 
-    @property
-    def is_clustered(self) -> bool:
-        """Whether asking for the clusters would cost nothing."""
-        return vars(Analysis)["_placement"].is_ready(self)
-
-    @property
-    def clustering(self) -> Clustering:
-        return Clustering(self.dataset, self.prepared, **vars(self._placement))
-
-    @stage("Describing the clusters…")
-    def profile(self) -> Profile:
-        return describe(self.clustering)
-
-    @property
-    def _scope(self) -> str:
-        table = self.as_read.table
-        return (table.assumed.sheet if table else None) or ""
-
-    @derived
-    def names(self) -> tuple[str, ...]:
-        given = match_names(self.spec.names, self.clustering, self._scope)
-        return tuple(given[c].text if c in given else f"Cluster {c + 1}" for c in range(self.k))
-
-    def renamed(self, cluster: int, text: str) -> Self:
-        return self.changed(names=renamed(self.spec.names, self.clustering, self._scope, cluster, text))
-
-    @stage()
-    def model(self) -> Model:
-        return Model.of(self.clustering, self.names)
+@stage("Finding the clusters…")
+def grouping_by(analysis: Analysis, k: int, method: Method) -> Grouping:
+    return fit_method(analysis.prepared.X, k, method, progress=analysis.progress)

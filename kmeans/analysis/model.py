@@ -10,12 +10,15 @@ import pandas as pd
 
 from kmeans.analysis.sources import File, Frame
 from kmeans.core.checks import as_centers
+from kmeans.core.fitting import row_errors
 from kmeans.data.dataset import Dataset, as_classes
-from kmeans.data.preparing import SCALINGS, Recipe, prepare
-from kmeans.data.reading import ReadOptions, read_table
+from kmeans.data.preparing import Recipe, prepare
+from kmeans.data.reading import ReadOptions, Table, read_table
+from kmeans.data.transactions import Per
 from kmeans.errors import InputError
+from kmeans.methods import CenterRule, JoinedRule, MixtureRule, Rule
 from kmeans.progress import Progress, unwatched
-from kmeans.results.clustering import Clustering, place_rows
+from kmeans.results.clustering import Clustering, Placement
 from kmeans.results.profiles import class_columns
 from kmeans.wording import counted, listed, quoted
 
@@ -37,31 +40,52 @@ class Model:
     reading: ReadOptions  # how the original file and its columns were read
     describing: tuple[Levels, ...] = ()
     sizes: tuple[int, ...] | None = None
+    per: Per | None = None
+    mixture: MixtureRule | None = None  # with neither this nor `cells`, a row joins the nearest centre
+    cells: JoinedRule | None = None
 
     def __post_init__(self) -> None:
-        k, columns = len(self.names), self.recipe.columns
+        k = self.k
         if self.centers.shape != (k, len(self.recipe.axes)) or not self.centers.size:
             raise InputError(f"it needs centres of {counted(len(self.recipe.axes), 'number')} each")
         if self.limits.shape != (k,) or (self.limits < 0).any() or len(self.sizes or self.names) != k:
             raise InputError("it needs one size and one limit for each cluster")
-        if twice := {name for name in columns if columns.count(name) > 1}:
-            raise InputError(f"it has two columns named {quoted(twice)}")
-        if self.recipe.scaling not in SCALINGS:
-            raise InputError(f"{self.recipe.scaling!r} is no known scaling")
+        if (self.mixture and self.cells) or (self.rule.k, self.rule.n_features) != self.centers.shape:
+            raise InputError("its method does not match its centres")
         object.__setattr__(self, "centers", as_centers(self.centers, *self.centers.shape))
 
+    @property
+    def k(self) -> int:
+        return len(self.names)
+
+    @property
+    def rule(self) -> Rule:
+        return self.mixture or self.cells or CenterRule(self.centers)
+
     @classmethod
-    def of(cls, clustering: Clustering, names: Sequence[str]) -> "Model":
-        dataset, recipe = clustering.dataset, clustering.prepared.recipe
+    def of(
+        cls, clustering: Clustering, names: Sequence[str], table: Table | None, per: Per | None
+    ) -> "Model":
+        """`table` is the file as it was read, before any grouping."""
+        dataset, recipe, rule = clustering.dataset, clustering.prepared.recipe, clustering.rule
         described = [name for name in class_columns(clustering) if name not in recipe.columns]
         return cls(
             tuple(names),
             clustering.centers,
             clustering.limits,
             recipe,
-            dataset.table.assumed if dataset.table else ReadOptions(),
+            table.assumed if table else ReadOptions(),
             tuple(Levels(name, tuple(as_classes(dataset.frame[name]).categories)) for name in described),
             tuple(clustering.sizes.tolist()),
+            per,
+            rule if isinstance(rule, MixtureRule) else None,
+            rule if isinstance(rule, JoinedRule) else None,
+        )
+
+    def place(self, X: np.ndarray) -> Placement:
+        labels = self.rule.assign(X)
+        return Placement(
+            self.rule, self.centers, labels, np.sqrt(row_errors(X, self.centers, labels)), self.limits
         )
 
     def assign(
@@ -71,8 +95,9 @@ class Model:
         dataset = self._read(source, sheet, progress)
         prepared = prepare(dataset.frame, self.recipe)
         unknown = prepared.unknown | _new_levels(dataset.frame, self.describing)
-        placement = place_rows(prepared.X, self.centers, self.limits)
-        return Clustering(dataset, replace(prepared, unknown=unknown), **vars(placement))
+        return Clustering(
+            **vars(self.place(prepared.X)), dataset=dataset, prepared=replace(prepared, unknown=unknown)
+        )
 
     def _read(self, source: File | Frame, sheet: str | None, progress: Progress) -> Dataset:
         needed, described = self.recipe.columns, [each.column for each in self.describing]
@@ -132,6 +157,11 @@ def surprises(assigned: Clustering) -> list[str]:
     for column, rows in assigned.prepared.gaps.items():
         if 2 * len(rows) > len(assigned.dataset.frame):
             sentences.append(f"“{column}” is empty in most rows, so their clusters are less sure.")
+    if capped := assigned.prepared.capped:
+        n_rows = len(np.unique(np.concatenate([*capped.values()])))
+        sentences.append(
+            f"Values far outside the usual range were capped in {counted(n_rows, 'row')}: {quoted(capped)}."
+        )
     far = assigned.prepared.rows[assigned.far] + 1
     if len(far):
         sentences.append(f"{counted(len(far), 'row')} far from every centre: row {listed(far)}.")

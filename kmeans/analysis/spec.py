@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from kmeans.data.preparing import SCALINGS
+from kmeans.data.leaving import Leaving
 from kmeans.data.reading import ReadOptions
 from kmeans.data.roles import Role
+from kmeans.data.scaling import SCALINGS
+from kmeans.data.transactions import Per
 from kmeans.errors import InputError
+from kmeans.methods import METHODS, Method
 from kmeans.results.naming import Name
 from kmeans.wording import quoted
 
@@ -16,7 +19,7 @@ STARTS = {
     "partition": "Random partition",
     "farthest": "Farthest point",
 }
-MAX_K = 100
+MAX_K, MAX_RANGE = 100, 64
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,14 @@ class Spec:
     reading: ReadOptions = field(default_factory=ReadOptions)
     roles: tuple[tuple[str, Role], ...] = ()  # where they differ from the source's own
     columns: tuple[str, ...] | None = None  # cluster on exactly these, in this order
-    scaling: str = "standard"
+    per: Per | None = None  # one row for each ID, which the fields below then speak of
+    leaving: Leaving = field(default_factory=Leaving)
+    scaling: str = "auto"
+    scalings: tuple[tuple[str, str], ...] = ()  # of single columns
     fill_gaps: bool = True
     k: int | None = None
-    k_max: int = 10
+    k_max: int | None = None
+    method: Method | None = None
     names: tuple[Name, ...] = ()
 
     # The single run that Watch plays. The clusters do not depend on it.
@@ -39,9 +46,12 @@ class Spec:
 
     def __post_init__(self) -> None:
         _require_one_of("The scaling", self.scaling, SCALINGS)
+        _require_one_of("The method", self.method or "k-means", METHODS)
         _require_one_of("The start", self.start, [*STARTS, "textbook"])
         if self.k is not None and (type(self.k) is not int or not 1 <= self.k <= MAX_K):
             raise InputError(f"k must be a whole number from 1 to {MAX_K}, not {self.k!r}.")
+        if not 1 <= (self.k_max or 1) <= MAX_RANGE:
+            raise InputError(f"The range of k must end between 1 and {MAX_RANGE}, not at {self.k_max}.")
 
     def with_role(self, names: Iterable[str], role: Role) -> "Spec":
         roles, columns = dict.fromkeys(names, role), self.columns

@@ -67,7 +67,7 @@ def plan_swaps(
     partners, costs = np.zeros(n_clusters, np.intp), np.full(n_clusters, np.inf)
     for a in range(n_clusters):
         for b in range(n_clusters):
-            cost = merge_cost(centers, sums, a, b)
+            cost = merge_cost(centers, sums, min(a, b), max(a, b))  # the same bits from either side
             if a != b and cost < costs[a]:
                 partners[a], costs[a] = b, cost
     gains, plans = gains.copy(), np.empty((n_plans, n_clusters, n_features))

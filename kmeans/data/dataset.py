@@ -10,6 +10,7 @@ import pandas as pd
 from kmeans.data.reading import Table
 from kmeans.data.reading.spelling import is_missing
 from kmeans.data.roles import Column, Role
+from kmeans.data.transactions import Per, group_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,19 +18,21 @@ class Dataset:
     name: str
     frame: pd.DataFrame
     features: tuple[str, ...]  # the columns that are clustered
-    categories: tuple[str, ...] = ()  # columns of classes: they describe clusters, unless also features
+    categories: tuple[str, ...] = ()  # the columns that describe the clusters
     truth: str | None = None  # the column of true groups, where they are known
     table: Table | None = None  # the file behind it
     label: str | None = None  # the column that names the rows
+    remarks: tuple[str, ...] = ()  # on how it was made from another table
 
     @property
     def roles(self) -> dict[str, Role]:
         roles = dict.fromkeys(self.frame, Role.IGNORED) | dict.fromkeys(self.categories, Role.CATEGORY)
+        roles |= {self.label: Role.NAME} if self.label else {}
         return roles | dict.fromkeys(self.features, Role.FEATURE)
 
     @property
     def notes(self) -> list[str]:
-        return list(self.table.notes) if self.table else []
+        return [*(self.table.notes if self.table else ()), *self.remarks]
 
     def cells(self) -> pd.DataFrame:
         """Every cell as text, as its file wrote it."""
@@ -42,7 +45,15 @@ def judged(name: str, frame: pd.DataFrame, columns: Sequence[Column], table: Tab
     def named(role: Role) -> tuple[str, ...]:
         return tuple(column.name for column in columns if column.role is role)
 
-    return Dataset(name, frame, named(Role.FEATURE), named(Role.CATEGORY), table=table)
+    label = next(iter(named(Role.NAME)), None)
+    return Dataset(name, frame, named(Role.FEATURE), named(Role.CATEGORY), table=table, label=label)
+
+
+def per_id(lines: Dataset, per: Per) -> Dataset:
+    """One row for each ID among the lines of transactions."""
+    made = group_rows(lines.frame, per)
+    remarks = (*lines.notes, *made.notes)
+    return Dataset(lines.name, made.frame, made.features, made.describing, label=made.label, remarks=remarks)
 
 
 def as_classes(column: pd.Series) -> pd.Categorical:

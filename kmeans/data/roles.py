@@ -12,6 +12,7 @@ import pandas as pd
 class Role(StrEnum):
     FEATURE = "feature"
     CATEGORY = "category"  # describes the clusters, and is not clustered by default
+    NAME = "name"
     IGNORED = "ignored"
 
 

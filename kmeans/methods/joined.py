@@ -39,7 +39,9 @@ class Tree:
 
     cells: Cells
     view: int
-    pairs: np.ndarray  # (n_cells − 1, 2) the group that joins and the one that takes it in, each named by a cell
+    pairs: (
+        np.ndarray
+    )  # (n_cells − 1, 2) the group that joins and the one that takes it in, each named by a cell
     strengths: np.ndarray  # (n_cells − 1,) the weight of their border for each row of the first
 
     def groupings(self, first: int, last: int) -> np.ndarray:

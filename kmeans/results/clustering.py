@@ -5,26 +5,43 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kmeans.core.checks import require_distinct
 from kmeans.core.distances import distances
-from kmeans.core.fitting import best_fit, nearest_centers, row_errors
+from kmeans.core.fitting import row_errors
+from kmeans.core.starts import group_means
 from kmeans.data.dataset import Dataset, as_classes
 from kmeans.data.preparing import Prepared
-from kmeans.progress import Progress
+from kmeans.methods import CenterRule, JoinedRule, Method, MixtureRule, Rule
 
 FAR = 3  # a row is far away at this many times its cluster's root-mean-square distance
 
 
 @dataclass(frozen=True, eq=False)
-class Clustering:
-    """Clusters count from 0 here and from 1 wherever they are shown. The largest comes first."""
+class Placement:
+    """Where each row of a matrix went. Clusters count from 0 here and from 1 wherever they are shown."""
+
+    rule: Rule
+    centers: np.ndarray  # (k, n_axes) the clusters' means, in the space that was clustered
+    labels: np.ndarray  # by the rule, so not always the nearest centre's
+    distances: np.ndarray  # to the row's centre
+    limits: np.ndarray  # (k,) the distance past which a row is far away
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering(Placement):
+    """A placement of `prepared.rows`, with the table that they are rows of. The largest cluster comes first."""
 
     dataset: Dataset
     prepared: Prepared
-    centers: np.ndarray  # (k, n_axes) in the space that was clustered
-    labels: np.ndarray  # for each of `prepared.rows`
-    distances: np.ndarray  # likewise, to the row's centre
-    limits: np.ndarray  # (k,) the distance past which a row is far away
+
+    @property
+    def method(self) -> Method:
+        return (
+            "mixture"
+            if isinstance(self.rule, MixtureRule)
+            else "joined"
+            if isinstance(self.rule, JoinedRule)
+            else "k-means"
+        )
 
     @property
     def k(self) -> int:
@@ -60,17 +77,28 @@ class Clustering:
         return np.concatenate([rows[_lowest(self.distances[rows], count)] for rows in members])
 
     def borderline(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that are most nearly as close to another centre, and that other cluster."""
-        X, step = self.prepared.X, 1_000_000 // self.k
+        """The rows that are most nearly as close to another cluster, and that cluster."""
+        X, step = self.prepared.X, max(1_000, 100_000 // self.k)
         lead, rival = np.empty(len(X)), np.empty(len(X), np.int32)
         for block in (slice(first, first + step) for first in range(0, len(X), step)):
-            apart = distances(X[block], self.centers)
+            apart = self._remoteness(X[block])
             rows = np.arange(len(apart))
+            own = apart[rows, self.labels[block]]
             apart[rows, self.labels[block]] = np.inf
             rival[block] = apart.argmin(axis=1)
-            lead[block] = -self.distances[block] / apart[rows, rival[block]]
+            lead[block] = -own / apart[rows, rival[block]].clip(1e-300)
         closest = _lowest(lead, count if self.k > 1 else 0)
         return closest, rival[closest]
+
+    def _remoteness(self, X: np.ndarray) -> np.ndarray:
+        """(n_rows, k) how far each row is from each cluster, as the method sees it."""
+        rule = self.rule
+        if isinstance(rule, MixtureRule):
+            return 1 / rule.responsibilities(X)
+        apart = distances(X, np.array(rule.centers, float))
+        if isinstance(rule, CenterRule):
+            return apart
+        return np.column_stack([apart[:, rule.groups == group].min(axis=1) for group in range(self.k)])
 
 
 def _lowest(values: np.ndarray, count: int) -> np.ndarray:
@@ -84,26 +112,11 @@ def order_by_size(labels: np.ndarray, k: int) -> np.ndarray:
     return np.lexsort((first_rows, -np.bincount(labels, minlength=k)))
 
 
-@dataclass(frozen=True, eq=False)
-class Placement:
-    """A Clustering's own arrays, which can be cached without the data."""
-
-    centers: np.ndarray
-    labels: np.ndarray
-    distances: np.ndarray
-    limits: np.ndarray
-
-
-def best_placement(X: np.ndarray, k: int, progress: Progress) -> Placement:
-    require_distinct(X, k)
-    best = best_fit(X, k, progress=progress)
-    return place_rows(X, best.centers[order_by_size(best.labels, k)])
-
-
-def place_rows(X: np.ndarray, centers: np.ndarray, limits: np.ndarray | None = None) -> Placement:
-    labels = nearest_centers(X, centers)
+def place_rows(X: np.ndarray, rule: Rule, labels: np.ndarray) -> Placement:
+    centers = rule.centers if isinstance(rule, CenterRule) else group_means(X, labels, rule.k)
     errors = row_errors(X, centers, labels)
-    if limits is None:  # a tiny cluster says little about its own spread, so the overall one is the floor
-        sizes = np.bincount(labels, minlength=len(centers)).clip(1)
-        limits = FAR * np.sqrt(np.maximum(np.bincount(labels, errors, len(centers)) / sizes, errors.mean()))
-    return Placement(centers, labels, np.sqrt(errors), limits)
+    spreads = np.bincount(labels, errors, rule.k) / np.bincount(labels, minlength=rule.k).clip(1)
+    # A tiny cluster says little about its own spread, so the overall one is the floor.
+    return Placement(
+        rule, centers, labels, np.sqrt(errors), FAR * np.sqrt(np.maximum(spreads, errors.mean()))
+    )

@@ -92,7 +92,9 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     def tightest(ks: list[int]) -> int:
         return max(ks, key=lambda k: tightness[k - 1], default=0)
 
-    bent = {k: found for k, found in finer.items() if splits.elbow(k) >= ELBOW and splits.tightness(k) >= TIGHT}
+    bent = {
+        k: found for k, found in finer.items() if splits.elbow(k) >= ELBOW and splits.tightness(k) >= TIGHT
+    }
     if k := tightest([k for k, found in bent.items() if found.overall >= SURE and found.weakest >= 0]):
         return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].overall)
     if deep:
@@ -100,7 +102,9 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
         return Finding(found.n_groups, "deep", "clear" if found.weakest >= SURE else "likely", found.overall)
     faint = [k for k, found in bent.items() if found.overall >= DEEP and found.weakest >= FAINT]
     # In more than three columns, k-means finds some direction with a slight valley even in one cloud.
-    unbent = [k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)]
+    unbent = [
+        k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)
+    ]
     if k := tightest(faint + unbent):
         return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].overall)
     return None
@@ -131,7 +135,9 @@ def by_necks(contest: Contest, top: int) -> Finding | None:
     table, ks = cut_table(contest.trees, 2, top + AHEAD), np.arange(2, top + 1)
     # The cheapest of the next few splits, in any tree: one dear split may be chance.
     least = table.min(axis=0)
-    rises = np.min([(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0)
+    rises = np.min(
+        [(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0
+    )
     jumps = (rises / (least[: len(ks)] / ks[:, None]) / VIEW_NOISE).max(axis=1)
     jumps /= np.maximum(1, ks / MANY_GROUPS) ** 0.5  # many groups give chance more room
     # Groups within groups jump twice, and the finer jump wins if it is clear and not dwarfed.
@@ -159,8 +165,12 @@ def by_hollows(splits: Splits, top: int) -> Finding | None:
         around = distances(X, centers)
         ends = np.minimum((around[:, first] < radii).sum(axis=0), (around[:, second] < radii).sum(axis=0))
         middles = (distances(X, (centers[first] + centers[second]) / 2) < radii).sum(axis=0)
-        strengths[k] = np.max((ends - middles) / np.sqrt(ends + middles + 1) * (middles <= HOLLOW_FLOOR * ends))
-    hollow = [k for k in strengths if strengths[k] >= HOLLOW and splits.contest.is_sound(splits.fits[k].labels, k)]
+        strengths[k] = np.max(
+            (ends - middles) / np.sqrt(ends + middles + 1) * (middles <= HOLLOW_FLOOR * ends)
+        )
+    hollow = [
+        k for k in strengths if strengths[k] >= HOLLOW and splits.contest.is_sound(splits.fits[k].labels, k)
+    ]
     k = max(hollow, key=splits.elbow, default=0)
     return Finding(k, "hollows", "weak", strengths[k]) if k else None
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans.core.checks import as_count, as_points
+from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.core.fitting import fit, nearest_centers
 from kmeans.errors import InputError
+from kmeans.methods import Method, fit_method
 from kmeans.progress import Progress, stage
 from kmeans.selection.sampling import RESAMPLES, stream
 from kmeans.threads import N_THREADS, in_parallel
@@ -26,6 +27,15 @@ Refit = Callable[[np.ndarray, int, np.random.Generator, np.ndarray], np.ndarray]
 
 def refit_k_means(X: np.ndarray, k: int, rng: np.random.Generator, weights: np.ndarray) -> np.ndarray:
     return fit(X, k, rng, weights=weights, effort=EFFORT, tol=1e-4).labels
+
+
+def refit_by(method: Method) -> Refit:
+    """Only k-means takes weights. The others get each drawn row once."""
+
+    def refit(X: np.ndarray, k: int, rng: np.random.Generator, weights: np.ndarray) -> np.ndarray:
+        return fit_method(X, len(distinct_rows(X, k)), method, int(rng.integers(2**31))).labels
+
+    return refit_k_means if method == "k-means" else refit
 
 
 def stability(

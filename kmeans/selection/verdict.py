@@ -14,7 +14,10 @@ from kmeans.selection.signs import Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
 USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
-PROBES, ROWS_A_PROBE = (18, 32, 56), 20  # larger k that are tried for signs of more groups, given such rows each
+PROBES, ROWS_A_PROBE = (
+    (18, 32, 56),
+    20,
+)  # larger k that are tried for signs of more groups, given such rows each
 LUMPY = 8.0  # the strength of all of a split's valleys together that leaves no doubt of many groups
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
@@ -126,7 +129,11 @@ def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
 
 def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
     """A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code."""
-    if finding.ground in ("few", "tight") or is_balanced(labels, finding.k) or contest.is_sound(labels, finding.k):
+    if (
+        finding.ground in ("few", "tight")
+        or is_balanced(labels, finding.k)
+        or contest.is_sound(labels, finding.k)
+    ):
         return True
     crowds = np.bincount(labels).min() >= FEWEST_ROWS and finding.ground == "deep"
     only_repeats = len(distinct_rows(contest.links.points, finding.k + 1)) == finding.k

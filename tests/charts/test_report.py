@@ -10,9 +10,9 @@ from kmeans.charts.plane import make_plane
 from kmeans.charts.report import report_html
 from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
-from kmeans.results.clustering import best_clustering
 from kmeans.results.profiles import describe
 from kmeans.selection.segments import recommend
+from tests.building import best_clustering
 
 
 def report(frame, features, k, natural_k=1, describing=(), label=None, notes=()):

@@ -13,10 +13,10 @@ from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.errors import InputError
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups, matching_order
-from kmeans.results.clustering import best_clustering
 from kmeans.results.movement import Roster, roster, then_and_now
 from kmeans.results.profiles import describe
 from kmeans.results.rows import member_table, members, row_names, row_results
+from tests.building import best_clustering
 
 
 def clustered(frame, features, k, describing=(), label=None, left_out=None):

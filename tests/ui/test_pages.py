@@ -134,7 +134,7 @@ def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points(
 
 def test_a_control_that_changes_neither_data_nor_fit_computes_neither(customers, monkeypatch):
     app = visit("results", own=uploaded(customers.to_csv(index=False)), data="upload")
-    for name in ("prepare", "best_placement"):
+    for name in ("prepare", "place_rows"):
         monkeypatch.setattr(f"kmeans.analysis.analysis.{name}", None)
     widget(app, "Name of cluster 1").set_value("Students").run()
     widget(app, "Across").set_value(1).run()

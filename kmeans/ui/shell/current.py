@@ -46,6 +46,7 @@ def analysis(name: str | None = None) -> Analysis:
         own.spec(name),
         k=k,
         k_max=get("k_max"),
+        method=get("method", "k-means" if isinstance(source, Example) else None),
         scaling=get("scale", scaling),
         start="random" if start == "textbook" and not textbook else start,
         seed=get("seed"),
@@ -102,4 +103,9 @@ def _linked_columns(analysis: Analysis, chosen: tuple[int, ...] | None) -> tuple
 
 def settings_of(spec: Spec) -> Mapping[str, Any]:
     """What a link must hold for a Spec that was made outside the app."""
-    return {"k": spec.k, "k_max": spec.k_max, "scale": None if spec.scaling == Spec.scaling else spec.scaling}
+    return {
+        "k": spec.k,
+        "k_max": spec.k_max,
+        "method": spec.method,
+        "scale": None if spec.scaling == Spec.scaling else spec.scaling,
+    }

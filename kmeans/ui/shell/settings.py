@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kmeans.analysis.spec import MAX_K, STARTS
+from kmeans.analysis.spec import MAX_K, MAX_RANGE, STARTS
 from kmeans.data.examples import EXAMPLES, LEAST_BLOBS, MOST_BLOBS, Blobs
-from kmeans.data.preparing import SCALINGS
+from kmeans.data.scaling import SCALINGS
 from kmeans.exercises.homework import MAX_NUMBER, MAX_SHEETS
 from kmeans.exercises.problems import PRESETS
+from kmeans.methods import METHODS
 from kmeans.ui.shell import internals
 from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
 
@@ -58,6 +59,7 @@ SETTINGS = {
     "seed": _between(0, 0, MAX_SEED),
     "start": _one_of(None, [*STARTS, "textbook"]),
     "centers": Setting(None, _parse_centers),
+    "method": _one_of(None, METHODS),
     "scale": _one_of(None, SCALINGS),
     "threshold": _between(0.0, 0.0, 50.0),  # percent
     "rounds": _between(100, 1, 300),
@@ -69,7 +71,7 @@ SETTINGS = {
     "classes": _between(None, 0, 9_999),
     "boxes": Setting(None, _parse_indices),
     "tab": Setting(None, str),
-    "k_max": _between(10, 2, 60),
+    "k_max": _between(None, 2, MAX_RANGE),
     "versus": _one_of("same", ["same", "own"]),
     "n_init": _between(10, 1, 20),
     "random_state": _between(42, 0, MAX_SEED),
@@ -85,7 +87,7 @@ SETTINGS = {
 }
 
 # What each dataset has for itself.
-_OF_A_DATASET = ("k", "centers", "scale", "columns", "x", "y", "solid", "classes", "boxes", *BLOBS)
+_OF_A_DATASET = ("k", "method", "centers", "scale", "columns", "x", "y", "solid", "classes", "boxes", *BLOBS)
 # What stops making sense when a setting changes.
 _OUTDATES = {
     "data": _OF_A_DATASET,

@@ -16,6 +16,7 @@ from kmeans.charts.scenes import plane_of
 from kmeans.charts.style import Figure, color
 from kmeans.results.agreement import adjusted_rand
 from kmeans.results.profiles import beside, class_columns
+from kmeans.results.rows import row_names
 from kmeans.ui.shell import components, controls, current, settings
 from kmeans.ui.shell.desk import desk
 from kmeans.ui.shell.text import say, table
@@ -39,7 +40,7 @@ def overview(analysis: Analysis) -> None:
     with left:
         solid = len(current.axis_names(analysis)) > 2 and settings.get("solid")
         plane = plane_of(analysis, None, 3) if solid else current.plane(analysis)
-        rows = analysis.prepared.rows[plane.rows] + 1
+        rows = row_names(analysis.dataset, analysis.prepared.rows[plane.rows])
         picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, names, rows)
         components.chart(f"scatter-{solid}", picture, "The rows by cluster", 520)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -4,9 +4,10 @@ import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.sources import Example
-from kmeans.analysis.spec import STARTS
+from kmeans.analysis.spec import MAX_RANGE, STARTS
 from kmeans.data.examples import EXAMPLES, TEXTBOOK_ROWS
 from kmeans.data.preparing import SCALINGS
+from kmeans.errors import InputError
 from kmeans.ui.shell import controls, current, settings
 from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
 from kmeans.ui.shell.text import say
@@ -25,9 +26,9 @@ def sidebar(*shown: str) -> Analysis:
         say(f"This is {analysis.source.name}. {gone}", tone="info")
     with st.sidebar:
         _dataset(analysis)
-        controls.number("k", "Clusters (k)", analysis.k)
+        controls.number("k", "Clusters (k)", _k(analysis))
         if "k_max" in shown:
-            controls.number("k_max", "Try k up to")
+            controls.number("k_max", "Try k up to", _range(analysis))
         if "seed" in shown:
             controls.number("seed", "Seed")
         if "start" in shown:
@@ -42,6 +43,21 @@ def sidebar(*shown: str) -> Analysis:
                 controls.number("rounds", "Round limit")
         _particulars(analysis)
     return analysis
+
+
+def _k(analysis: Analysis) -> int:
+    """The page says what is wrong with data that has no k to recommend."""
+    try:
+        return analysis.k
+    except InputError:
+        return 2
+
+
+def _range(analysis: Analysis) -> int:
+    try:
+        return analysis.spec.k_max or min(analysis.verdict.k_max, MAX_RANGE)
+    except InputError:
+        return 10
 
 
 def _dataset(analysis: Analysis) -> None:

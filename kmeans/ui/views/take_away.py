@@ -1,12 +1,13 @@
 """Taking the clusters away."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.model_file import model_json
-from kmeans.charts.offline import report_html
+from kmeans.charts.scenes import report_of
 from kmeans.results import exports, workbook
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import Profile
@@ -41,16 +42,15 @@ def offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], s
 
 
 def offers(analysis: Analysis) -> None:
-    clustering, profile, names, plane = (
-        analysis.clustering,
-        analysis.profile,
-        analysis.names,
-        current.plane(analysis),
-    )
+    clustering, profile, names = analysis.clustering, analysis.profile, analysis.names
     offer_rows(clustering, profile, names, "clusters")
     about = "The pictures, profiles and method, in one page that opens offline."
     _offer(
-        "Report", about, lambda: report_html(clustering, profile, names, plane), "report.html", "text/html"
+        "Report",
+        about,
+        partial(report_of, analysis, current.drawn_columns(analysis)),
+        "report.html",
+        "text/html",
     )
     about = "The data, your choices and the clusters, to open again on Your data."
     _offer("Project", about, *keeping.project(), "application/zip")

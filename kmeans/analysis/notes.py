@@ -1,0 +1,68 @@
+"""What an analysis assumed and chose, in sentences."""
+
+from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.stages import stage
+from kmeans.data.checkup import FarValues, Repeated, far_values, imbalances, repeated_columns
+from kmeans.data.planning import suggest_per
+from kmeans.data.scaling import SCALINGS
+from kmeans.data.transactions import Per
+from kmeans.wording import counted, quoted
+
+METHOD_WORDS = {"k-means": "k-means", "mixture": "a mixture", "joined": "joined cells"}
+MOST_FINDINGS = 3  # of each kind
+
+
+@stage()
+def offered_grouping(analysis: Analysis) -> Per | None:
+    return suggest_per(analysis.as_read.frame)
+
+
+@stage("Checking the columns…")
+def findings(analysis: Analysis) -> list[Repeated | FarValues | str]:
+    prepared = analysis.prepared
+    far = far_values(analysis.suggested.frame, prepared)
+    return [*imbalances(prepared), *far[:MOST_FINDINGS], *repeated_columns(prepared)[:MOST_FINDINGS]]
+
+
+def table_notes(analysis: Analysis) -> list[str]:
+    """On reading, grouping and leaving out."""
+    leaving = analysis.spec.leaving
+    return [*analysis.suggested.notes, *([str(leaving)] if leaving else [])]
+
+
+def unassigned(analysis: Analysis) -> str:
+    """How many rows have no cluster for their gaps, if any."""
+    prepared = analysis.prepared
+    count = len(analysis.suggested.frame) - len(prepared.rows) - len(prepared.left_out)
+    cause = (
+        "with no measurement at all" if prepared.recipe.fill_gaps else f"with gaps in {quoted(prepared.gaps)}"
+    )
+    return f"Left unassigned: {counted(count, 'row')} {cause}." if count else ""
+
+
+def method_note(analysis: Analysis) -> str:
+    """Says so where the app has chosen another method than k-means."""
+    method = analysis.clustering.method
+    if analysis.spec.method or method == "k-means":
+        return ""
+    return f"Found by {METHOD_WORDS[method]}, which fits these rows clearly better than k-means."
+
+
+def all_notes(analysis: Analysis) -> list[str]:
+    spec, prepared = analysis.spec, analysis.prepared
+    per = None if spec.per else offered_grouping(analysis)
+    logged = [measure.name for measure in prepared.recipe.measures if measure.treatment == "tail"]
+    notes = [
+        *table_notes(analysis),
+        f"These look like transactions. To cluster one row for each, set per to “{per.column}”."
+        if per
+        else "",
+        f"Clustered on {quoted(analysis.features, 12)}. Scaling: {SCALINGS[spec.scaling].lower()}.",
+        f"Long tails were shortened by a log in {quoted(logged, 12)}." if logged else "",
+        f"Gaps were filled in {counted(prepared.n_filled, 'row')}." if prepared.n_filled else "",
+        unassigned(analysis),
+        *map(str, findings(analysis)),
+        "" if spec.k else analysis.recommendation.sentence,
+        method_note(analysis),
+    ]
+    return list(filter(None, notes))
