@@ -4,7 +4,7 @@ from kmeans.ui.shell import controls
 from kmeans.ui.views import assigning, results, take_away
 from kmeans.ui.views.sidebar import sidebar
 
-analysis = sidebar()
+analysis = sidebar("method")
 controls.tabs(
     {
         "clusters": ("Clusters", lambda: results.overview(analysis)),

@@ -3,7 +3,7 @@
 from kmeans.ui.views import watch
 from kmeans.ui.views.sidebar import RUN, sidebar
 
-analysis = sidebar(*RUN)
+analysis = sidebar("method", *RUN)
 show = watch.current_show(analysis)
 watch.player(show)
 watch.offers(analysis, show)

@@ -9,7 +9,9 @@ from kmeans.analysis.stages import Staged, derived, stage
 from kmeans.core.tracing import Run, trace
 from kmeans.data.dataset import Dataset, per_id, with_words
 from kmeans.data.examples import TEXTBOOK_ROWS
+from kmeans.data.leaving import Leaving
 from kmeans.data.preparing import Prepared, learn_recipe, prepare
+from kmeans.data.reading import ReadOptions
 from kmeans.data.roles import Role
 from kmeans.errors import InputError
 from kmeans.methods import Grouping, Method, fit_method
@@ -63,6 +65,27 @@ class Analysis(Staged):
             features=self.features,
             categories=describing,
             label=next(iter(self.columns_that(Role.NAME)), None),
+        )
+
+    def read_as(self, reading: ReadOptions) -> Self:
+        """Read in another way, and without the choices that speak of rows or columns which are then gone."""
+        spec, plain = self.spec, self.changed(reading=reading, per=None)
+        per = spec.per if spec.per and set(spec.per.columns) <= set(plain.as_read.frame) else None
+        before, after = self.suggested.frame, plain.changed(per=per).suggested.frame
+
+        def is_kept(name: str) -> bool:
+            return (
+                name in after
+                and name in before
+                and (after[name].dtype.kind in "iuf") == (before[name].dtype.kind in "iuf")
+            )
+
+        same_rows = len(after) == len(before) and reading.sheet == spec.reading.sheet
+        conditions = tuple(condition for condition in spec.leaving.conditions if is_kept(condition.column))
+        return plain.changed(
+            per=per,
+            leaving=Leaving(spec.leaving.rows if same_rows else (), conditions),
+            columns=tuple(name for name in spec.columns or () if name in after) or None,
         )
 
     # The matrix

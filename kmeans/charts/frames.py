@@ -14,19 +14,45 @@ from kmeans.core.tracing import Run
 from kmeans.results.agreement import match_groups
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frame:
-    kind: str  # "start", "assign" or "update"
+    kind: str  # "start", "assign", "update" or "join"
     round: int
     inertia: float | None
     caption: str
     ending: str = ""  # a second line, on the last frame
     panel: str | None = None  # HTML to show in place of the curve
     name: str | None = None  # on the button that leads here, if not the kind's own
+    point: tuple[float, float] | None = None  # on the curve, if that is not of the inertia
+    curve: int = 0  # which of the reel's
+    groups: np.ndarray | None = None  # the group that each centre's cell has joined
+    pace: float = 1.0  # the share of a step's time for which it plays
     place: int = field(init=False)  # which set of centres it shows
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "place", self.round - (self.kind == "assign"))
+        object.__setattr__(self, "place", self.round - (self.kind in ("assign", "join")))
+
+
+@dataclass(frozen=True)
+class Curve:
+    title: str
+    across: str
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The drawn rows' colours, where they belong partly to several clusters."""
+
+    colors: Sequence[str]
+    picks: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Border:
+    cells: tuple[int, int]
+    ends: np.ndarray  # (2, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +72,17 @@ class Reel:
     cells: Sequence[Sequence[np.ndarray]] = ()  # each place's regions, where the picture is exact
     switches: Sequence[Switches] = ()
     title: str = ""
+    curves: Sequence[Curve] = (Curve("Inertia", "Round", (1, 2), (0, 1)),)
+    bells: np.ndarray | None = None  # (n_places, k, 4) each centre's ellipse, as a matrix
+    blends: Sequence[Blend] = ()  # after each assign step
+    borders: Sequence[Border] = ()  # between the regions of the last place
+    dots: bool = False  # the centres are too many to number
+
+    def last_labels(self, n_drawn: int) -> np.ndarray:
+        labels, groups = np.zeros(n_drawn, int), self.frames[-1].groups
+        for switch in self.switches:
+            labels[switch.rows] = switch.to
+        return labels if groups is None else groups[labels]
 
     def with_ending(self, words: str) -> "Reel":
         return replace(self, frames=[*self.frames[:-1], replace(self.frames[-1], ending=words)])
@@ -55,6 +92,14 @@ class Reel:
 class Truth:
     labels: np.ndarray
     names: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A better method, on a button at the last step."""
+
+    method: str
+    label: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +114,7 @@ class Show:
     truth: Truth | None = None
     names: Sequence[str] = ()  # of the points
     tools: Literal["centers", "draw"] | None = None
+    offer: Offer | None = None
     room: int = 0  # for drawn points
     dataset: str = ""  # that an edit is meant for
     heard: int = 0  # the last edit that this show holds
@@ -88,7 +134,9 @@ def reel(
     before = np.vstack([np.full(labels.shape[1], -1), labels[:-1]])
     switched = [np.flatnonzero(now != was) for now, was in zip(labels, before, strict=True)]
     switches = [Switches(rows, now[rows]) for rows, now in zip(switched, labels, strict=True)]
-    return Reel(frames, plane.rounded(places), cells, switches, title)
+    highest = max(frame.inertia or 0 for frame in frames)
+    curve = Curve("Inertia", "Round", (1, max(2, frames[-1].round)), (0, 1.1 * (highest or 1)))
+    return Reel(frames, plane.rounded(places), cells, switches, title, (curve,))
 
 
 def run_reel(plane: Plane, run: Run, tol: float = 0.0, title: str = "") -> Reel:

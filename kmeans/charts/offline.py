@@ -22,7 +22,6 @@ def document(title: str, body: str, program: str) -> str:
 
 
 def animation_html(title: str, show: Show) -> str:
-    program = (
-        f"new Player(document.querySelector('main'), Plotly).load({to_json(replace(show, tools=None))});"
-    )
+    still = replace(show, tools=None, offer=None)
+    program = f"new Player(document.querySelector('main'), Plotly).load({to_json(still)});"
     return document(f"k-means: {title}", "<main class='slide'></main>", program)

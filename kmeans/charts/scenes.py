@@ -6,7 +6,9 @@ from kmeans.analysis.spec import STARTS
 from kmeans.analysis.stages import stage
 from kmeans.charts.evidence import Evidence, gather_evidence
 from kmeans.charts.frames import Reel, run_reel
+from kmeans.charts.method_reels import joined_reel, mixture_reel
 from kmeans.charts.plane import Plane, make_plane
+from kmeans.methods.grouping import trace_joined, trace_mixture
 from kmeans.selection.stability import refit_by
 from kmeans.selection.wording import reasons
 
@@ -32,6 +34,16 @@ def report_of(analysis: Analysis, columns: Columns = None) -> str:
 
     plane = plane_of(analysis, columns)
     return report_html(analysis.clustering, analysis.profile, analysis.names, plane, evidence_of(analysis))
+
+
+@stage("Running the method…")
+def method_reel_of(analysis: Analysis, columns: Columns = None) -> Reel:
+    """Of the mixture or of joined cells."""
+    plane, X, k = plane_of(analysis, columns), analysis.prepared.X, analysis.k
+    if analysis.spec.method == "joined":
+        return joined_reel(plane, X, trace_joined(X, k, progress=analysis.progress))
+    centers = analysis.changed(method="k-means").clustering.centers
+    return mixture_reel(plane, X, trace_mixture(X, centers, progress=analysis.progress))
 
 
 @stage()

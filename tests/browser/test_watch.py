@@ -247,3 +247,18 @@ def test_the_keyboard_places_a_centre_or_draws_where_its_cross_is(visit, link):
     spray = 90 if "drawn" in link else 4
     assert middle(page.locator("[data-center='0']")) == pytest.approx(spot, abs=spray)
     expect(page.locator(".km-cursor")).to_be_focused()
+
+
+def test_the_last_step_offers_a_better_method_which_plays_in_the_same_player(visit):
+    page = visit("/?data=moons")
+    expect(page.locator(".km-offer")).to_be_hidden()
+    last_caption(page)
+    page.get_by_role("button", name="Better here: joined cells").click()
+    expect(page.get_by_role("combobox", name="Method")).to_have_value("Joined cells")
+    expect(caption(page)).to_contain_text("far more than there are groups")
+    assert "2 groups left" in last_caption(page)
+    assert page.locator(".km-plot .js-plotly-plot").evaluate("p => p.data.map(t => t.x.length)") == [120, 120]
+    choose(page, "Method", "Mixture")
+    assert "likeliest bell" in last_caption(page)
+    expect(page.locator(".km-bells path")).to_have_count(4)
+    expect(page.locator(".km-curve")).to_contain_text("Log-likelihood")

@@ -29,10 +29,12 @@ export function paintCrowd(element) {
     const drawn = element.querySelector(`.trace${uid} .point`);
     if (!drawn) continue; // all of it lies outside the axes
     const [shape, model] = [new Path2D(drawn.getAttribute("d")), drawn.__data__.i];
+    const blended = Array.isArray(marker.color);
     Object.assign(pen, { fillStyle: marker.color, globalAlpha: opacity * marker.opacity });
     x.forEach((_, i) => {
       const scale = zoom * (marker.size.length ? marker.size[i] / marker.size[model] : 1);
       pen.setTransform(scale, 0, 0, scale, zoom * xaxis.d2p(x[i]), zoom * yaxis.d2p(y[i]));
+      if (blended) pen.fillStyle = marker.color[i];
       if (i !== model) pen.fill(shape);
     });
   }

@@ -1,11 +1,11 @@
-// The inertia curve, which grows with each half-step.
+// The curve of the inertia, or of another method's measure, which grows with each step.
 import { drawFigure } from "./chart.js";
 import { html, watchSize } from "./dom.js";
 
 export class Curve {
   constructor(Plotly) {
     this.Plotly = Plotly;
-    this.chart = html("div", { class: "km-fill", role: "img", "aria-label": "Inertia after each step" });
+    this.chart = html("div", { class: "km-fill", role: "img" });
     this.root = html("div", { class: "km-curve" }, this.chart);
     this.observer = watchSize(this.chart, () => this.draw(this.show, this.step));
   }
@@ -13,8 +13,16 @@ export class Curve {
   draw(show, step) {
     Object.assign(this, { show, step });
     if (!show || !this.root.clientWidth) return;
-    const { frames } = show.reels[0];
-    const seen = frames.slice(1, step + 1);
+    const { frames, curves } = show.reels[0];
+    const {
+      title,
+      across: xTitle,
+      x_range: [low, high],
+      y_range: range,
+    } = curves[frames[step].curve];
+    const seen = frames.slice(1, step + 1).filter(({ curve }) => curve === frames[step].curve);
+    const halves = !(frames[Math.max(1, step)] ?? frames[0]).point; // assign and update each lower it
+    this.chart.ariaLabel = `${title} after each step`;
     const { grey, colors } = show.style;
     const size = Math.max(3, Math.min(10, 130 / frames.length));
     const dots = (kind, symbol) => {
@@ -37,28 +45,30 @@ export class Curve {
         line: { color: grey, width: 3 },
         showlegend: false,
       },
-      dots("assign", "circle"),
-      dots("update", "diamond"),
+      ...(halves ? [dots("assign", "circle"), dots("update", "diamond")] : []),
       {
         x: now.map(across),
         y: now.map(up),
         mode: "markers",
-        marker: { color: colors[0], size: 17, symbol: now[0]?.kind === "update" ? "diamond" : "circle" },
+        marker: {
+          color: colors[0],
+          size: 17,
+          symbol: halves && now[0]?.kind === "update" ? "diamond" : "circle",
+        },
         showlegend: false,
       },
     ];
-    const rounds = Math.max(2, frames.at(-1).round);
     const layout = {
       xaxis: {
-        title: { text: "Round" },
-        range: [1 - rounds / 14, rounds * 1.07],
-        tick0: 1,
-        dtick: Math.ceil(rounds / 6),
+        title: { text: xTitle },
+        range: [low - high / 14, high * 1.07],
+        tick0: low,
+        dtick: Math.ceil(high / 6),
         showgrid: false,
       },
-      yaxis: { range: [0, 1.1 * (frames[1]?.inertia || 1)], nticks: 6 },
+      yaxis: { range, nticks: 6 },
       title: {
-        text: "Inertia",
+        text: title,
         x: 0,
         y: 1,
         yanchor: "top",
@@ -75,7 +85,7 @@ export class Curve {
         itemsizing: "constant",
         font: { size: 14 },
       },
-      showlegend: true,
+      showlegend: halves,
       margin: { t: 36 },
       font: { size: 15 },
     };
@@ -89,9 +99,9 @@ export class Curve {
 }
 
 function across(frame) {
-  return frame.round + (frame.kind === "update" ? 0.5 : 0);
+  return frame.point?.[0] ?? frame.round + (frame.kind === "update" ? 0.5 : 0);
 }
 
 function up(frame) {
-  return frame.inertia;
+  return frame.point?.[1] ?? frame.inertia;
 }

@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 export class Overlay {
   constructor() {
     this.layers = Object.fromEntries(
-      ["regions", "lines", "switched", "trails", "centers", "names"].map((name) => [
+      ["regions", "bells", "lines", "switched", "trails", "centers", "names"].map((name) => [
         name,
         svg("g", { class: `km-${name}` }),
       ]),
@@ -35,13 +35,14 @@ export class Overlay {
     this.drawSwitched();
     this.drawNames();
     this.makeCenters();
-    if (start === end || !duration) return this.drawMoving(end, true);
+    const bells = [from ?? frame.place, frame.place].map((place) => reel.bells?.[place] ?? []);
+    if (start === end || !duration) return this.drawMoving(end, bells[1], true);
     const began = performance.now();
     const tick = (now) => {
       const time = Math.min(1, Math.max(0, now - began) / duration);
       const eased = time * time * (3 - 2 * time);
-      const between = end.map((to, i) => to.map((v, axis) => start[i][axis] + (v - start[i][axis]) * eased));
-      this.drawMoving(between, time === 1, Math.min(from, frame.place));
+      const between = (was, now) => now.map((to, i) => to.map((v, j) => was[i][j] + (v - was[i][j]) * eased));
+      this.drawMoving(between(start, end), between(...bells), time === 1, Math.min(from, frame.place));
       if (time < 1) this.animation = requestAnimationFrame(tick);
     };
     return tick(began);
@@ -49,20 +50,22 @@ export class Overlay {
 
   color(cluster) {
     const { colors } = this.view.show.style;
-    return colors[cluster % colors.length];
+    return colors[(this.view.frame.groups?.[cluster] ?? cluster) % colors.length];
   }
 
   makeCenters() {
     const k = this.view.reel.places[0].length;
     const radius = (k > 12 ? 10 : 16) * Math.min(1.4, Math.max(0.65, this.size[1] / 480));
     const centers = Array.from({ length: k }, (_, cluster) =>
-      svg(
-        "g",
-        { "data-center": cluster },
-        svg("circle", { r: radius + 2.5, class: "km-halo" }),
-        svg("circle", { r: radius, fill: this.color(cluster) }),
-        svg("text", { "font-size": radius * 1.2 }, String(cluster + 1)),
-      ),
+      this.view.reel.dots
+        ? svg("circle", { "data-center": cluster, r: radius / 3, class: "km-dot" })
+        : svg(
+            "g",
+            { "data-center": cluster },
+            svg("circle", { r: radius + 2.5, class: "km-halo" }),
+            svg("circle", { r: radius, fill: this.color(cluster) }),
+            svg("text", { "font-size": radius * 1.2 }, String(cluster + 1)),
+          ),
     );
     this.layers.centers.replaceChildren(...centers);
   }
@@ -71,12 +74,14 @@ export class Overlay {
     this.layers.centers.children[cluster].setAttribute("transform", `translate(${this.toPixel(at)})`);
   }
 
-  drawMoving(centers, arrived, passed) {
+  drawMoving(centers, bells, arrived, passed) {
     const { show, reel, frame, labels, switches } = this.view;
     centers.forEach((at, cluster) => this.placeCenter(cluster, at));
 
+    this.drawBells(centers, bells);
+
     const visited = reel.places.slice(0, arrived ? frame.place : passed + 1);
-    const trails = centers.flatMap((at, cluster) => {
+    const trails = (reel.dots ? [] : centers).flatMap((at, cluster) => {
       const stops = visited.map((place) => place[cluster]);
       const dots = stops.map((stop) => `${this.path([stop])}h.01`).join("");
       return [
@@ -100,11 +105,30 @@ export class Overlay {
 
     // Regions belong to centres at rest, so they wait for the glide to end.
     const cells = (switches.regions && frame.round > 0 && reel.cells[arrived ? frame.place : passed]) || [];
+    const standing = reel.borders.filter(({ cells: [a, b] }) => frame.groups?.[a] !== frame.groups?.[b]);
+    const borders = standing.map(({ ends }) => this.path(ends)).join("");
+    this.layers.regions.classList.toggle("km-joining", Boolean(frame.groups));
     this.layers.regions.replaceChildren(
       ...cells.map((cell, cluster) =>
         svg("path", { d: cell.length ? `${this.path(cell)}Z` : "", fill: this.color(cluster) }),
       ),
+      ...(cells.length && borders ? [svg("path", { d: borders, class: "km-borders" })] : []),
     );
+  }
+
+  /** Each bell's outline, one and two deviations out. */
+  drawBells(centers, bells) {
+    const outlines = bells.flatMap(([a, b, c, d], cluster) =>
+      [1, 2].map((reach) => {
+        const [x, y] = centers[cluster];
+        const ring = Array.from({ length: 48 }, (_, i) => {
+          const [u, v] = [Math.cos, Math.sin].map((part) => reach * part((i * Math.PI) / 24));
+          return [x + a * u + b * v, y + c * u + d * v];
+        });
+        return svg("path", { d: `${this.path(ring)}Z`, color: this.color(cluster) });
+      }),
+    );
+    this.layers.bells.replaceChildren(...outlines);
   }
 
   drawNames() {
@@ -124,7 +148,8 @@ export class Overlay {
 
   drawSwitched() {
     const { show, reel, frame, switches } = this.view;
-    const wanted = switches.switched && frame.kind === "assign" && frame.round > 1;
+    const wanted =
+      switches.switched && !reel.dots && !reel.bells && frame.kind === "assign" && frame.round > 1;
     const rings = (wanted ? reel.switches[frame.round - 1].rows : []).map((row) => {
       const [cx, cy] = this.toPixel(pointAt(show, row));
       return svg("circle", { cx, cy, r: this.pointSize * 0.95 });

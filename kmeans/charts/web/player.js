@@ -21,6 +21,8 @@ export class Player {
     this.panel = html("div", { class: "km-panel", tabindex: 0, role: "region", "aria-label": "The working" });
     this.note = html("p", { class: "km-note" });
     this.tools = this.makeTools();
+    const accept = () => this.send({ method: this.show.offer.method, dataset: this.show.dataset });
+    this.offer = html("button", { type: "button", class: "km-offer", onclick: accept });
     this.boxes = this.makeSwitches();
     this.stagesHost = html("div", { class: "km-stages" });
     const switches = html("div", { class: "km-switches" }, ...Object.values(this.boxes));
@@ -29,6 +31,7 @@ export class Player {
       { class: "km-side" },
       this.curve.root,
       this.panel,
+      this.offer,
       this.tools,
       switches,
       this.note,
@@ -85,6 +88,7 @@ export class Player {
     const hasPanel = show.reels[0].frames[0].panel !== null;
     this.root.dataset.layout = show.reels.length > 1 ? "pair" : hasPanel ? "panel" : "curve";
     this.boxes.regions.hidden = !show.reels[0].cells.length;
+    this.boxes.switched.hidden = show.reels[0].dots || Boolean(show.reels[0].bells);
     this.boxes.truth.hidden = !show.truth;
     this.stages.forEach(({ pointer, title }, i) => {
       pointer.reset(show, behind);
@@ -103,6 +107,7 @@ export class Player {
     const { pointer } = this.stages[0];
     pointer.use(tools === "draw" ? this.drawTool : tools);
     this.tools.hidden = tools !== "draw";
+    this.tools.querySelector("[data-tool=centers]").hidden = this.boxes.switched.hidden;
     for (const button of this.tools.children)
       button.setAttribute("aria-pressed", button.dataset.tool === pointer.tool);
     const hint =
@@ -115,9 +120,11 @@ export class Player {
   go(wanted) {
     const { show, transport } = this;
     const step = Math.max(0, Math.min(this.last, wanted));
-    const glide = Math.abs(step - this.step) === 1 ? transport.glide : 0;
-    this.step = step;
     const { frames } = show.reels.find((reel) => reel.frames.length === this.last + 1);
+    const { pace } = frames[step];
+    const glide = Math.abs(step - this.step) === 1 ? transport.glide * pace : 0;
+    Object.assign(this, { step, pace });
+    Object.assign(this.offer, { hidden: !show.offer || step < this.last, textContent: show.offer?.label });
     const next = frames[step + 1];
     transport.show(
       step,

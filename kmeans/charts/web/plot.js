@@ -11,7 +11,7 @@ function labelsAt(reel, round, count) {
   return labels;
 }
 
-function pointTraces(show, labels, legend, size) {
+function pointTraces(show, labels, legend, size, blend) {
   const { colors, symbols, grey } = show.style;
   const groups = new Map();
   labels.forEach((label, row) => {
@@ -22,7 +22,8 @@ function pointTraces(show, labels, legend, size) {
     .sort((a, b) => a - b)
     .map((label) => {
       const [symbol, scale] = symbols[Math.max(0, label) % symbols.length];
-      const color = label < 0 ? grey : colors[label % colors.length];
+      const own = label < 0 ? grey : colors[label % colors.length];
+      const color = blend ? groups.get(label).map((row) => blend.colors[blend.picks[row]]) : own;
       return {
         x: groups.get(label).map((row) => show.points[0][row]),
         y: groups.get(label).map((row) => show.points[1][row]),
@@ -49,7 +50,8 @@ export class Plot {
     const recoloured = fresh || before.frame.round !== frame.round;
     const labels = recoloured ? labelsAt(reel, frame.round, show.points[0].length) : before.labels;
     this.view = { show, reel, frame, labels, switches };
-    if (recoloured || before.switches.truth !== switches.truth) this.drawPoints();
+    if (recoloured || before.frame.groups !== frame.groups || before.switches.truth !== switches.truth)
+      this.drawPoints();
     if (this.overlay.size) this.overlay.draw(this.view, fresh ? null : before.frame.place, duration);
   }
 
@@ -61,11 +63,20 @@ export class Plot {
 
   drawPoints() {
     if (!this.root.clientWidth) return;
-    const { show, labels, switches } = this.view;
+    const { show, reel, frame, labels, switches } = this.view;
     const truth = switches.truth && show.truth;
     const scale = Math.min(1.4, Math.max(0.7, Math.min(this.root.clientWidth, this.root.clientHeight) / 500));
     const size = show.style.size * scale;
-    const data = pointTraces(show, truth ? truth.labels : labels, truth?.names, size);
+    const own = frame.groups ? labels.map((cell) => frame.groups[cell]) : labels;
+    const data = truth
+      ? pointTraces(show, truth.labels, truth.names, size)
+      : pointTraces(
+          show,
+          reel.dots ? own.map((label) => label % show.style.colors.length) : own,
+          null,
+          size,
+          reel.blends[frame.round - 1],
+        );
     const legend = {
       x: 0,
       y: 1,

@@ -94,7 +94,7 @@ export class Transport {
     const advance = () => {
       this.player.go(this.player.step === this.player.last ? 0 : this.player.step + 1);
       if (this.player.step === this.player.last) this.pause();
-      else this.timer = setTimeout(advance, STEP_MS / this.speed);
+      else this.timer = setTimeout(advance, (STEP_MS * this.player.pace) / this.speed);
     };
     this.name("pause", "Pause");
     return advance();

@@ -18,7 +18,12 @@ def apply(edit: dict[str, Any]) -> None:
         return
     if edit["dataset"] != current.dataset_name():
         return
+    if "method" in edit:
+        settings.change(method=edit["method"])
+        return
     analysis = current.analysis()
+    if analysis.spec.method not in (None, "k-means"):
+        return
     plane = current.plane(analysis)
     places = [step.centers for step in analysis.run.steps if step.kind != "assign"]
     centers = places[min(edit["place"], len(places) - 1)].copy()

@@ -1,7 +1,7 @@
 """Bringing a table or a project in. One that cannot be read changes nothing but the message."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Event
 
 import streamlit as st
@@ -98,7 +98,7 @@ def failure() -> Failure | None:
 
 
 def _adopt_reading(request: Request) -> None:
-    desk().edit(UPLOAD, lambda spec: replace(spec, reading=request.spec.reading))
+    desk().edit(UPLOAD, lambda spec: Analysis(request.upload.source, spec).read_as(request.spec.reading).spec)
     settings.change(columns=None)  # and with it the axes and placed centres
 
 

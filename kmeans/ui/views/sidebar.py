@@ -6,8 +6,9 @@ from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.sources import Example
 from kmeans.analysis.spec import MAX_RANGE, STARTS
 from kmeans.data.examples import EXAMPLES, TEXTBOOK_ROWS
-from kmeans.data.preparing import SCALINGS
+from kmeans.data.scaling import SCALINGS
 from kmeans.errors import InputError
+from kmeans.methods import METHODS
 from kmeans.ui.shell import controls, current, settings
 from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
 from kmeans.ui.shell.text import say
@@ -16,7 +17,7 @@ RUN = ("seed", "start", "stopping")  # what decides a single run
 
 
 def sidebar(*shown: str) -> Analysis:
-    """`shown` names the controls that this view has a use for: those of `RUN`, "second start" or "k_max"."""
+    """`shown` names the controls that this view has a use for: those of `RUN`, "method", "second start" or "k_max"."""
     analysis = current.analysis()
     current.note_source(analysis.source)
     if current.dataset_name() != settings.get(
@@ -27,6 +28,10 @@ def sidebar(*shown: str) -> Analysis:
     with st.sidebar:
         _dataset(analysis)
         controls.number("k", "Clusters (k)", _k(analysis))
+        if "method" in shown:
+            _method(analysis, automatic="start" not in shown and not isinstance(analysis.source, Example))
+            if analysis.spec.method not in (None, "k-means"):  # the others have no start to choose
+                shown = ()
         if "k_max" in shown:
             controls.number("k_max", "Try k up to", _range(analysis))
         if "seed" in shown:
@@ -67,6 +72,16 @@ def _dataset(analysis: Analysis) -> None:
     st.selectbox("Dataset", **controls.one_of("data", titles, name, settings.switch_dataset))
     if name == DRAWN and analysis.spec.scaling != "none":
         say("To draw more, set Scaling to None.", tone="quiet")
+
+
+def _method(analysis: Analysis, automatic: bool) -> None:
+    def choose(method: str) -> None:
+        settings.change(method=None if method == "auto" else method)
+
+    titles = ({"auto": "Automatic"} if automatic else {}) | METHODS
+    st.selectbox(
+        "Method", **controls.one_of("method", titles, analysis.spec.method or next(iter(titles)), choose)
+    )
 
 
 def _starts(analysis: Analysis) -> tuple[dict[str, str], str]:

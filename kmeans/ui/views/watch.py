@@ -8,12 +8,13 @@ import numpy as np
 import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.notes import METHOD_WORDS
 from kmeans.analysis.sources import MAX_DRAWN_POINTS, Drawing
 from kmeans.charts import frames
 from kmeans.charts.captions import ending
-from kmeans.charts.frames import Frame, Reel, Show
+from kmeans.charts.frames import Frame, Offer, Reel, Show
 from kmeans.charts.plane import make_plane
-from kmeans.charts.scenes import plane_of, reel_of
+from kmeans.charts.scenes import method_reel_of, plane_of, reel_of
 from kmeans.data.dataset import as_classes
 from kmeans.data.preparing import Measure
 from kmeans.ui.shell import components, current, downloads, edits
@@ -26,9 +27,18 @@ CANVAS = np.array([[0, 0], [10, 10]])  # the corners of the space to draw in
 _search_is_loaded = Event()
 
 
+def _plays_k_means(analysis: Analysis) -> bool:
+    return analysis.spec.method in (None, "k-means")
+
+
+def _rivals(analysis: Analysis) -> tuple[Analysis, Analysis]:
+    """What a run is set against: k-means' best fit, and the best of the three methods."""
+    return analysis.changed(k=analysis.k, method="k-means"), analysis.changed(method=None)
+
+
 def _best_is_at_hand(analysis: Analysis) -> bool:
     quick = _search_is_loaded.is_set() and analysis.prepared.X.size * analysis.k <= QUICK_FIT
-    return quick or analysis.is_clustered
+    return quick or all(rival.is_clustered for rival in _rivals(analysis))
 
 
 def _is_blank(analysis: Analysis) -> bool:
@@ -39,15 +49,19 @@ def current_show(analysis: Analysis) -> Show:
     if _is_blank(analysis):
         return _blank_canvas(analysis)
     columns = current.drawn_columns(analysis)
-    plane, run, film = plane_of(analysis, columns), analysis.run, reel_of(analysis, columns)
-    if _best_is_at_hand(analysis):
-        film = film.with_ending(ending(run, analysis.spec.tol, analysis.clustering.inertia))
+    plane, plain = plane_of(analysis, columns), _plays_k_means(analysis)
+    film, offer = (reel_of if plain else method_reel_of)(analysis, columns), None
+    if plain and _best_is_at_hand(analysis):
+        best, chosen = (rival.clustering for rival in _rivals(analysis))
+        film = film.with_ending(ending(analysis.run, analysis.spec.tol, best.inertia))
+        if chosen.method != "k-means":
+            offer = Offer(chosen.method, f"Better here: {METHOD_WORDS[chosen.method]}")
     if isinstance(analysis.source, Drawing) and analysis.spec.scaling == "none":
-        return replace(frames.show(plane, [film], plane.framed(CANVAS, room=0)), tools="draw")
-    show = replace(frames.show(plane, [film]), tools="centers")
+        return replace(frames.show(plane, [film], plane.framed(CANVAS, room=0)), tools="draw", offer=offer)
+    show = replace(frames.show(plane, [film]), tools="centers" if plain else None, offer=offer)
     if column := analysis.dataset.truth:
         classes = as_classes(analysis.dataset.frame[column].iloc[analysis.prepared.rows[plane.rows]])
-        show = replace(show, truth=frames.true_groups(classes, run.steps[-1].labels[plane.rows]))
+        show = replace(show, truth=frames.true_groups(classes, film.last_labels(len(plane.rows))))
     return show
 
 
@@ -90,7 +104,8 @@ def offers(analysis: Analysis, show: Show) -> None:
 
 def add_best_fit(analysis: Analysis) -> None:
     """The picture never waits for the search. Once that is done, the last caption gains its answer."""
-    if not _is_blank(analysis) and not _best_is_at_hand(analysis):
-        analysis.clustering  # noqa: B018
+    if _plays_k_means(analysis) and not _is_blank(analysis) and not _best_is_at_hand(analysis):
+        for rival in _rivals(analysis):
+            rival.clustering  # noqa: B018
         _search_is_loaded.set()
         st.rerun()
