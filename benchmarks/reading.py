@@ -1,6 +1,6 @@
 """The reader's targets: `python -m benchmarks.reading [DATA_FOLDER]`.
 
-With a folder, its `files/` are checked against `expected.csv`, and its `forms/` against `clean.csv`.
+With a folder, its `files/` and `misreads/` are checked against `expected.csv`, and its `forms/` against `clean.csv`.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans.data.reading import read_table
+from kmeans.data.reading import Table, read_table
 
 N_ROWS, N_COLUMNS = 1_000_000, 10
 
@@ -31,7 +31,7 @@ def report(label: str, passed: bool, detail: str = "") -> bool:
 
 
 def check_files(folder: Path) -> list[bool]:
-    results = []
+    results, asked = [], []
     with (folder / "files/expected.csv").open(encoding="utf-8") as stream:
         for expected in csv.DictReader(stream):
             table = read_table(folder / "files" / expected["file"])
@@ -48,11 +48,43 @@ def check_files(folder: Path) -> list[bool]:
                 and bool(np.isclose(column.sum(), float(expected["column_sum"]), rtol=1e-9))
                 and not barred & set(table.features)
             )
-            results.append(report(expected["file"], passed, f"{len(frame):,} rows"))
+            results.append(
+                report(expected["file"], passed, f"{len(frame):,} rows, {len(table.questions)} questions")
+            )
+            asked.append(bool(table.questions))
     clean = pd.read_csv(folder / "forms/clean.csv").select_dtypes("number").to_numpy()
     for path in sorted((folder / "forms").iterdir()):
         table = read_table(path)
         results.append(report(path.name, np.array_equal(table.frame[table.features].to_numpy(), clean)))
+        asked.append(bool(table.questions))
+    return [
+        *results,
+        report("Files with a question", 5 * sum(asked) <= len(asked), f"{sum(asked)} of {len(asked)}"),
+    ]
+
+
+def is_right(table: Table, expected: dict[str, str]) -> bool:
+    features, sums = table.frame[table.features], [float(s) for s in expected["feature_sums"].split("|")]
+    return (
+        features.shape == (int(expected["rows"]), len(sums))
+        and bool(np.allclose(features.sum(), sums))
+        and features.isna().sum().sum() == int(expected["feature_gaps"])
+        and expected["feature_names"] in ("", "|".join(table.features))
+    )
+
+
+def check_misreads(folder: Path) -> list[bool]:
+    """Where a question is allowed, one of its answers must give the right table."""
+    results = []
+    with (folder / "misreads/expected.csv").open(encoding="utf-8") as stream:
+        for expected in csv.DictReader(stream):
+            path = folder / "misreads" / expected["file"]
+            table = read_table(path)
+            answers = [a for q in table.questions for a in q.answers if a.options and expected["may_ask"]]
+            passed = any(
+                is_right(t, expected) for t in (table, *(read_table(path, a.options) for a in answers))
+            )
+            results.append(report(path.name, passed, f"{len(table.questions)} questions"))
     return results
 
 
@@ -102,7 +134,15 @@ def check_targets() -> list[bool]:
     large, small = clean_file(N_ROWS), clean_file(N_ROWS // 10)
     commas = large.translate(bytes.maketrans(b",.", b";,"))
     ours, pandas = seconds(read_table, large), seconds(pd.read_csv, large)
+    wide = clean_file(200, 2_000)
     ratios = [
+        (
+            "200 x 2,000 against pandas.read_csv",
+            seconds(read_table, wide),
+            seconds(pd.read_csv, wide),
+            "s",
+            3,
+        ),
         (f"Clean {len(large) / 1e6:.0f} MB against pandas.read_csv", ours, pandas, "s", 2),
         ("Decimal commas against the same", seconds(read_table, commas), pandas, "s", 4),
         ("Ten times the rows: time", ours, seconds(read_table, small), "s", 12),
@@ -112,7 +152,7 @@ def check_targets() -> list[bool]:
         report(label, a <= limit * b, f"{a:.2f} / {b:.2f} {unit} = {a / b:.1f} (at most {limit})")
         for label, a, b, unit, limit in ratios
     ]
-    for shape in ((200, 5), (200, 2_000), (5_000, 2_000)):
+    for shape in ((200, 5), (5_000, 2_000)):
         data = clean_file(*shape)
         ours, pandas = seconds(read_table, data), seconds(pd.read_csv, data)
         print(f"     {shape[0]:,} x {shape[1]:,}: {1e3 * ours:,.0f} ms (pandas {1e3 * pandas:,.0f} ms)")
@@ -121,9 +161,9 @@ def check_targets() -> list[bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="a folder with files/ and forms/")
+    parser.add_argument("folder", nargs="?", type=Path, help="a folder with files/, forms/ and misreads/")
     folder = parser.parse_args().folder
-    results = check_files(folder) if folder else []
+    results = check_files(folder) + check_misreads(folder) if folder else []
     sys.exit(not all(results + check_targets()))
 
 

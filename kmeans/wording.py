@@ -49,7 +49,9 @@ def listed(items: Iterable[object], most: int = 5) -> str:
 
 def quoted(items: Iterable[object], most: int = 5) -> str:
     """A list of the user's names or cells, each cut short."""
-    return listed((f"“{text if len(text) <= 50 else text[:49] + '…'}”" for text in map(str, items)), most)
+    return listed(
+        (f"“{isolated(text if len(text) <= 50 else text[:49] + '…')}”" for text in map(str, items)), most
+    )
 
 
 def isolated(name: str) -> str:

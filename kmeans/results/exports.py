@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,9 +14,13 @@ from kmeans.results.profiles import beside
 from kmeans.results.rows import row_results
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+# Plain ranges, since a class such as \pL is slow to compile, and that is done for every column.
+_DIGIT, _MONEY = "0-9٠-٩۰-۹０-９", "$¢-¥₠-₿﷼"
 _SIGNED_NUMBER = (
-    r"^\s*[+-](\s*\p{Sc}?\s*[.,]?\p{Nd}[\p{Nd}.,٫٬'’\pZ]*([eE][+-]?\d+)?\s*(\p{Sc}|%|٪|\pL{1,8})?)?\s*$"
+    rf"^\s*[+-](\s*[{_MONEY}]?\s*[.,]?[{_DIGIT}][{_DIGIT}.,٫٬'’ \xa0\x{{202f}}\x{{2009}}]*([eE][+-]?\d+)?\s*"
+    rf"([{_MONEY}%٪°]|°?[A-Za-z\xc0-\x{{1fff}}\x{{3040}}-\x{{d7ff}}]+)?|\s*[{_MONEY}])?\s*$"
 )
+_RISKY_START = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
 
 
 def clustered_csv(clustering: Clustering, names: Sequence[str]) -> bytes:
@@ -44,9 +49,17 @@ def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
 def _defused(cells: pa.Array) -> pa.Array:
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return cells
-    risky = pc.match_substring_regex(cells, _FORMULA)
-    if pc.any(risky).as_py():
-        risky = pc.and_not(risky, pc.match_substring_regex(cells, _SIGNED_NUMBER))
-    return (
-        pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells) if pc.any(risky).as_py() else cells
-    )
+    cells = (cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells).cast(pa.large_string())
+    _, offsets, data = cells.buffers()
+    if not data or not data.size:
+        return cells
+    starts = np.frombuffer(offsets, np.int64, len(cells), 8 * cells.offset)
+    rows = np.flatnonzero(_RISKY_START[np.frombuffer(data, np.uint8).take(starts, mode="clip")])
+    for pattern, wanted in ((r"^-\d+([.,]\d+)?$", False), (_SIGNED_NUMBER, False), (_FORMULA, True)):
+        if len(rows):
+            found = pc.match_substring_regex(cells.take(rows), pattern).fill_null(not wanted)
+            rows = rows[found.to_numpy(zero_copy_only=False) == wanted]
+    if not len(rows):
+        return cells
+    risky = np.bincount(rows, minlength=len(cells)) > 0
+    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)

@@ -92,7 +92,7 @@ def test_a_repeated_far_code_is_missing_unless_switched_off():
     columns = {"x": [12.5, -999, 14, 11, -999, 13], "y": [-5, 3, -999, 2, 900, 1]}
     table, kept = read_columns(**columns), read_columns(ReadOptions(codes_missing=False), **columns)
     assert table.frame[["x", "y"]].isna().sum().tolist() == [2, 1]
-    assert table.codes == kept.codes == {"x": -999, "y": -999}
+    assert [column.codes for column in table.columns] == [(), (-999,), (-999,)]
     assert kept.frame["x"].tolist() == columns["x"]
 
 
@@ -106,7 +106,7 @@ def test_a_repeated_far_code_is_missing_unless_switched_off():
     ],
 )
 def test_zeros_caps_and_real_negatives_are_not_codes(values):
-    assert read_columns(x=values).codes == {}
+    assert read_columns(x=values).frame["x"].tolist() == values
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -124,7 +124,7 @@ def test_zeros_that_stand_apart_are_pointed_out_and_count_as_missing_only_on_req
     counts = np.arange(60) % 10
     columns = {"x": [0] * 4 + list(range(70, 126)), "spike": [0] * 30 + list(range(1, 31)), "counts": counts}
     kept, table = read_columns(**columns), read_columns(ReadOptions(zeros_missing=True), **columns)
-    assert "0 may stand for no reading in “x” and “spike”." in kept.notes
+    assert [question.columns for question in kept.questions] == [("x", "spike")]
     assert kept.frame[list(columns)].isna().sum().tolist() == [0, 0, 0]
     assert table.frame[list(columns)].isna().sum().tolist() == [4, 30, 0]
     assert read_columns(x=columns["spike"], counts=counts).zeros == ()

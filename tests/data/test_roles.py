@@ -27,10 +27,9 @@ CATEGORIES = {
     "member": RNG.random(N) < 0.5,
 }
 IGNORED = {
-    "CustomerID": RNG.choice(10**6, N, replace=False),
+    "CustomerID": RNG.choice(10**6, N // 2, replace=False).repeat(2),
     "zip code": RNG.integers(10_000, 99_999, N),
     "a": np.arange(N),
-    "b": 5_000 + RNG.permutation(N),
     "constant": np.full(N, 3.5),
     "sparse": np.where(np.arange(N) < 20, RNG.random(N), np.nan),
     "nothing": np.full(N, np.nan),
@@ -38,7 +37,8 @@ IGNORED = {
     "day": 20240100 + RNG.integers(1, 29, N),
     "remark": [f"called on day {i} about a bill" for i in range(N)],
 }
-FRAME = pd.DataFrame(FEATURES | CATEGORIES | IGNORED)
+NAMES = {"b": 5_000 + RNG.permutation(N)}
+FRAME = pd.DataFrame(FEATURES | CATEGORIES | IGNORED | NAMES)
 
 
 def roles(frame):
@@ -46,7 +46,7 @@ def roles(frame):
 
 
 @pytest.mark.parametrize(
-    ("names", "role"), [(FEATURES, Role.FEATURE), (CATEGORIES, Role.CATEGORY), (IGNORED, Role.IGNORED)]
+    ("names", "role"), [(FEATURES, Role.FEATURE), (CATEGORIES, Role.CATEGORY), (IGNORED, Role.IGNORED), (NAMES, Role.NAME)]
 )
 def test_each_kind_of_column_gets_its_role(names, role):
     assert {name for name, found in roles(FRAME).items() if found is role} == set(names)

@@ -1,8 +1,8 @@
 """Read a table as people really save it, and say what was assumed.
 
-Bytes become a grid of text (`text`, `workbook`, `grid`), whose head is sorted into titles, header and units
-(`layout`). The body is turned into numbers block by block (`spelling`, `numbers`), and `table` then removes
-the foot (`footer`) and missing-value codes (`codes`).
+Bytes become a grid of text (`source`, from `text`, `workbook` or `statistical`), whose head is sorted into
+titles, names and units (`layout`). The `body` is scanned block by block (`spelling`, `numbers`), and `settling`
+decides what each column is. `reader` joins the steps, and turns what is left in doubt into `questions`.
 """
 
 from kmeans.data.reading.options import (
@@ -12,10 +12,13 @@ from kmeans.data.reading.options import (
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
     SEPARATORS,
+    ColumnOptions,
     ReadError,
     ReadOptions,
 )
-from kmeans.data.reading.table import Table, read_table
+from kmeans.data.reading.questions import Answer, Question
+from kmeans.data.reading.reader import read_like, read_table
+from kmeans.data.reading.table import Table
 
 __all__ = [
     "ENCODINGS",
@@ -24,8 +27,12 @@ __all__ = [
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
     "SEPARATORS",
+    "Answer",
+    "ColumnOptions",
+    "Question",
     "ReadError",
     "ReadOptions",
     "Table",
+    "read_like",
     "read_table",
 ]

@@ -1,4 +1,4 @@
-"""Total rows and notes at the foot of a table."""
+"""Total rows at either end of a table, and notes at its foot."""
 
 import re
 
@@ -17,14 +17,21 @@ TOTAL = re.compile(
 _NOTE = re.compile(r"[*#†©(`=_]|(data )?(sources?|notes?|quelle|fuente|fonte|منبع)\b|.*:( |$)", re.IGNORECASE)
 
 
-def count_footer(tail: list[list[str]], numbers: dict[int, np.ndarray], n_rows: int) -> int:
-    """How many of the last rows are no data. `numbers` holds each numeric column in full, by position."""
+def count_footer(tail: list[list[str]], numbers: dict[int, np.ndarray], n_rows: int, apart: int) -> int:
+    """How many of the last rows are no data. The last `apart` of them stand below an empty line.
+
+    `numbers` holds the numeric columns in full, by position.
+    """
     count = 0
-    while count < min(len(tail), n_rows - 1):
-        row, above = tail[-1 - count], tail[: -1 - count]
-        if not (_is_note(row, above, numbers) or _is_total(row, above, numbers, n_rows - 1 - count)):
+    for k in range(min(len(tail), n_rows - 1)):
+        row, above = tail[-1 - k], tail[: -1 - k]
+        index = n_rows - 1 - k
+        lone = sum(map(bool, row)) == 1 and is_word(max(row)) and len(row) > 1
+        sums = [(values[index], values[:index]) for values in numbers.values()]
+        if (lone and k < apart) or _is_note(row, above, numbers) or is_total(row, above, sums):
+            count = k + 1
+        elif not lone or k > count + 2:  # a name with no figures is data, unless it stands below a total
             break
-        count += 1
     return count
 
 
@@ -45,29 +52,30 @@ def _is_note(row: list[str], above: list[list[str]], numbers: dict[int, np.ndarr
         return False
     if j in numbers:
         return len(row) > 1 or " " in first
-    return first.count(" ") > max((cell.count(" ") for cell in peers), default=0) + 1
+    return first.count(" ") > max([4, *(cell.count(" ") + 1 for cell in peers)])  # a sentence among names
 
 
-def _is_total(row: list[str], above: list[list[str]], numbers: dict[int, np.ndarray], index: int) -> bool:
-    labels = [(j, cell) for j, cell in enumerate(row) if is_word(cell)]
-    if any(cells[j] == label for j, label in labels[:1] for cells in above):
+def is_total(row: list[str], others: list[list[str]], sums: list[tuple[float, np.ndarray]]) -> bool:
+    """`sums` holds, for each numeric column, this row's value and the values that it may add up."""
+    labels = [(j, cell) for j, cell in enumerate(row[:60]) if is_word(cell)]
+    if any(cells[j] == label for j, label in labels[:1] for cells in others):
         return False  # one of a column's categories
     if labels and TOTAL.fullmatch(labels[0][1]):
         return True
     if labels and (extreme := {"min": np.fmin, "max": np.fmax}.get(labels[0][1].lower())):  # or a first name
-        return all(extreme.reduce(values[:index]) == values[index] for values in numbers.values())
-    # Any other row must add up, and in more columns the less its label says.
+        return all(extreme.reduce(rest) == value for value, rest in sums)
+    # Any other row must add up: in more columns, the fewer the rows and the less its label says.
     hinted = any(TOTAL.fullmatch(word) for _, label in labels for word in label.split())
-    present = [values for values in numbers.values() if not np.isnan(values[index]) and values[index]]
-    needed = 1 if hinted else max(2, (len(present) + 1) // 2)
-    if index < (2 if hinted else 4):
-        return False
-    sums = 0
-    for tried, values in enumerate(present):
-        if sums >= needed or sums + len(present) - tried < needed:
-            break
-        total = values[:index].sum()
-        total = np.nansum(values[:index]) if np.isnan(total) else total
-        if abs(total - values[index]) <= 1e-3 * abs(total):
-            sums += int(np.count_nonzero(np.nan_to_num(values[:index])) > 1)
-    return sums >= needed
+    present = [(value, rest) for value, rest in sums if value and value == value]
+    found = 0
+    for value, rest in present:
+        if len(rest) > 200 and (rest[:200] >= 0).all() and rest[:200].sum() > value:
+            continue  # spares adding up a long column
+        total = rest.sum()
+        total = np.nansum(rest) if np.isnan(total) else total
+        if abs(total - value) <= 1e-3 * abs(total):
+            parts = np.count_nonzero(rest > 0) + np.count_nonzero(rest < 0)
+            if parts >= 8 and not (rest < 0).any():
+                return True
+            found += parts > 1 and len(rest) >= (2 if hinted else 4)
+    return found >= (1 if hinted else max(2, (len(present) + 1) // 2))

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import islice
 
 import numpy as np
@@ -11,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from kmeans.data.reading.numbers import EXACT
 from kmeans.data.reading.options import ReadError
 from kmeans.data.reading.spelling import is_number
 from kmeans.progress import Progress
@@ -22,16 +22,35 @@ class RaggedError(ReadError):
     """The rows differ in length."""
 
 
+class Stored(IntEnum):
+    """What a workbook or a statistics package holds in a cell, beside its text."""
+
+    TEXT = 0
+    NUMBER = 1
+    BOOLEAN = 2
+    DATE = 3
+    MOMENT = 4
+    TIME = 5
+    DURATION = 6
+
+
 @dataclass(frozen=True)
+class Block:
+    cells: pa.RecordBatch  # text, with nulls for empty cells
+    kept: np.ndarray  # for each row of the file, whether it is here or was empty
+    types: np.ndarray | None  # (rows, columns) of Stored
+
+
+@dataclass(frozen=True, eq=False)
 class Grid:
     data: bytes
     start: int  # the byte at which the body begins
     separator: str
     width: int
-    from_workbook: bool = False
+    types: np.ndarray | None = None  # (rows, columns) of Stored
 
-    def blocks(self) -> Iterator[tuple[pa.RecordBatch, int]]:
-        """Each block of rows as text with nulls for empty cells, and how many empty rows were taken out."""
+    def blocks(self) -> Iterator[Block]:
+        done = 0
         names = [str(j) for j in range(self.width)]
         quoted = self.data.find(b'"', self.start) >= 0  # without quotes, rows are found faster
         try:
@@ -51,32 +70,33 @@ class Grid:
                     check_utf8=False,
                 ),
             ):
-                kept = _without_empty_rows(block)
-                yield kept, len(block) - len(kept)
+                kept = _filled_rows(block)
+                types = None if self.types is None else self.types[done : done + len(block)][kept]
+                done += len(block)
+                yield Block(block if kept.all() else block.filter(pa.array(kept)), kept, types)
         except pa.ArrowInvalid as error:
             raise RaggedError("The rows cannot be split into columns: a line may be far too long.") from error
 
-    def text(self, columns: list[int], n_rows: int) -> list[pa.ChunkedArray]:
-        """Cells as written, in the layout that pandas keeps, so that they are not copied again."""
+    def text(self, columns: list[int], rows: slice) -> list[pa.ChunkedArray]:
         pieces: list[list[pa.Array]] = [[] for _ in columns]
-        for block, _ in self.blocks():
+        for block in self.blocks() if columns else ():
             for piece, j in zip(pieces, columns, strict=True):
-                piece.append(self.written(block.column(j)))
-        return [pa.chunked_array(piece, pa.large_string())[:n_rows] for piece in pieces]
-
-    def written(self, cells: pa.Array) -> pa.Array:
-        if self.from_workbook:
-            cells = pc.replace_substring(cells, EXACT, "")
-        return cells.fill_null("").cast(pa.large_string())
+                piece.append(written(block.cells.column(j)))
+        return [pa.chunked_array(piece, pa.large_string())[rows] for piece in pieces]
 
 
-def _without_empty_rows(block: pa.RecordBatch) -> pa.RecordBatch:
+def written(cells: pa.Array) -> pa.Array:
+    """Cells in the layout that pandas keeps, so that they are not copied again."""
+    return cells.fill_null("").cast(pa.large_string())
+
+
+def _filled_rows(block: pa.RecordBatch) -> np.ndarray:
     empty = np.ones(len(block), dtype=bool)
-    for cells in block.columns:
-        empty &= pc.utf8_is_space(cells).fill_null(True).to_numpy(zero_copy_only=False)
+    for j in range(block.num_columns):
+        empty &= pc.utf8_is_space(block.column(j)).fill_null(True).to_numpy(zero_copy_only=False)
         if not empty.any():
-            return block
-    return block.filter(pa.array(~empty))
+            break
+    return ~empty
 
 
 def written_out(rows: Iterator[list[str]], progress: Progress) -> bytes:

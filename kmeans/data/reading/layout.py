@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from statistics import median_low
 
-from kmeans.data.reading.numbers import EXACT
 from kmeans.data.reading.options import ReadError, ReadOptions
-from kmeans.data.reading.spelling import ASCII_DIGITS, is_missing, is_number, is_word
+from kmeans.data.reading.spelling import is_missing, is_number, is_word, value_of
 from kmeans.wording import counted, quoted
 
 Row = list[str]
 JUDGED_COLUMNS = 60
+HEADER_ROWS = 4
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/$€£²³µ].*|(in|per) .*|units?|[A-Z]{3}|[a-zA-Z]{1,3}|years?|count")
 
 
@@ -20,33 +20,54 @@ _UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/$€£²³µ].*|(in|per) .*|units?|[A-Z
 class Layout:
     skip_rows: int
     header: Row | None  # one cell a column
-    units: Row | None
+    header_rows: int | None
+    has_units: bool
     start: int  # the first row of the body
     width: int
     notes: list[str]
 
 
-def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
-    rows = [[cell.strip().removesuffix(EXACT) for cell in row] for row in rows]
+def find_layout(rows: list[Row], options: ReadOptions, spread: bool = True) -> Layout:
+    """`spread` is whether a label in a header of several rows also stands over the empty cells after it."""
+    rows = [list(map(str.strip, row)) for row in rows]
     filled = [i for i in range(options.skip_rows or 0, len(rows)) if any(rows[i])]
     if not filled:
         raise ReadError(
             "No rows are left below the skipped lines." if options.skip_rows else "The file is empty."
         )
-    numeric = _numeric_columns([rows[i] for i in filled])
-    if options.skip_rows is None:
-        filled = filled[_count_titles([rows[i] for i in filled], numeric, filled) :]
-    skip_rows = filled[0] if options.skip_rows is None else options.skip_rows
     table = [rows[i] for i in filled]
+    numeric = _numeric_columns(table)
+    top = names = 0
+    if options.skip_rows is None:
+        top = names = _find_names(table, numeric, filled)
+        while top and names - top < HEADER_ROWS - 1 and filled[top] - filled[top - 1] == 1:
+            if options.header is False or not _heads(table[top - 1], table[top : names + 1]):
+                break
+            top -= 1
+    skip_rows = filled[top] if options.skip_rows is None else options.skip_rows
 
-    has_header = _is_header(table[0], table[1:], numeric) if options.header is None else options.header
-    header = table.pop(0) if has_header else None
-    has_units = options.units_row
-    if has_units is None:
-        has_units = has_header and len(table) > 1 and _is_units(table[0], table[1:], numeric)
-    units = table.pop(0) if has_units and table else None
+    end = top
+    if options.header is not False and options.header_rows:
+        end = top + options.header_rows
+    elif options.header is not False:
+        end = names + 1
+        while (
+            not options.units_row
+            and end - top < HEADER_ROWS
+            and _continues(table[top:end], table[end:], numeric)
+        ):
+            end += 1
+        if end == top + 1 and not options.header and not _is_header(table[top], table[end:], numeric):
+            end = top
+    head, table = table[top:end], table[end:]
+    header = _joined(head, spread) if head else None
+    units = [table.pop(0)] if options.units_row and table else []
+    while head and options.units_row is not False and len(table) > 1 and len(units) < HEADER_ROWS:
+        if not _is_units(table[0], table[1:], numeric):
+            break
+        units.append(table.pop(0))
     if not table:
-        raise ReadError("The file has a header but no rows of data.")
+        raise ReadError("The table has a header but no rows of data.")
 
     data = [row for row in table if _numbers(row, numeric)] or table
     width = Counter(map(len, data)).most_common(1)[0][0]
@@ -63,12 +84,56 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles)}.")
     if header is None:
         notes.append("There is no header: the first row is data, and the columns are numbered.")
-    elif numbered := [cell for cell in header if is_number(cell)]:
+    elif len(head) > 1:
+        notes.append(f"Joined {len(head)} rows of the header into names.")
+    elif numbered := [cell for cell in header if cell[:1].isdigit() and is_number(cell)]:
         notes.append(f"The first row is taken as the header, though it holds numbers: {quoted(numbered)}.")
-    if units is not None:
-        notes.append(f"Left out a row of units: {quoted([cell for cell in units if cell])}.")
+    notes += [f"Left out a row of units or labels: {quoted(filter(None, row))}." for row in units]
     n_head = len(filled) - len(table)
-    return Layout(skip_rows, header, units, filled[n_head - 1] + 1 if n_head else filled[0], width, notes)
+    start = filled[n_head - 1] + 1 if head or units else filled[n_head]
+    return Layout(skip_rows, header, len(head) or None, bool(units), start, width, notes)
+
+
+def _joined(head: list[Row], spread: bool = True) -> Row:
+    """One name for each column. A label reaches to the right until it, or one above it, is followed by another."""
+    if len(head) == 1:
+        return head[0]
+    names, labels = [], [""] * len(head)
+    for cells in zip_longest(*head, fillvalue=""):
+        reaching = spread and any(cells)
+        for level, cell in enumerate(cells):
+            reaching = reaching and not cell
+            labels[level] = labels[level] if reaching else cell
+        names.append(" ".join(dict.fromkeys(filter(None, labels))))
+    return names
+
+
+def _repeats(names: Row) -> bool:
+    return len(set(filter(None, names))) < sum(map(bool, names))
+
+
+def _heads(row: Row, head: list[Row]) -> bool:
+    """Whether a row above the names groups them or fills their gaps, and is no title."""
+    names = _joined(head)
+    if len(row) < len(head[0]) - 1 or not any(row[1:]) or _is_remark(row):
+        return False
+    fills_gaps = any(above and not name for above, name in zip(row, names, strict=False))
+    groups = len(set(row) - {""}) > 1 and (not row[0] or _repeats(row) or row[0] == names[0])
+    return (
+        _repeats(names)
+        or groups
+        or (fills_gaps and any(map(is_word, row[1:])))
+        or (_repeats(row) and not row[0])
+    )
+
+
+def _continues(head: list[Row], below: list[Row], numeric: list[int]) -> bool:
+    """Whether the names still repeat or have gaps, and the next row is more of them."""
+    if len(below) < 2:
+        return False
+    own = [any(row[j] for row in head if j < len(row)) for j in numeric if j < len(below[0]) and below[0][j]]
+    lacking = _repeats(_joined(head)) or not all(own)
+    return lacking and _is_labels(below[0], below[1:], numeric)
 
 
 def _over_row_names(header: Row, data: list[Row]) -> Row:
@@ -105,15 +170,14 @@ def _words(row: Row, numeric: list[int]) -> int:
     return sum(map(is_word, _cells(row, numeric)))
 
 
-def _count_titles(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
-    """How many rows come before the table. `positions` counts empty rows too, which `rows` lacks."""
+def _find_names(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
+    """The row with most of the names, or else the first of data. `positions` counts empty rows too, which `rows` lacks."""
     first = _first_with_numbers(rows, numeric, positions)
     if not first:
         return 0
     fills = [sum(map(bool, row)) for row in rows[: first + 1]]
-    if (max(fills[:first]) < fills[first] - 1 or not rows[first][0]) and _is_header(
-        rows[first], rows[first + 1 :], numeric
-    ):
+    incomplete = max(fills[:first]) < fills[first] - 1 or not rows[first][0] or _repeats(rows[first - 1])
+    if (incomplete or _repeats(rows[first])) and _is_header(rows[first], rows[first + 1 :], numeric):
         return first  # years as headers
 
     # The header is the first of the fullest rows above the data. The cell over row names may be empty.
@@ -125,7 +189,7 @@ def _count_titles(rows: list[Row], numeric: list[int], positions: list[int]) -> 
     for i in others:
         apart = positions[i] - positions[header] > i - header
         remark = _is_remark(rows[header]) or _numbers(rows[header], numeric) or spans[header] > spans[i]
-        if apart or remark or len(others) > 1 or not _is_units(rows[i], rows[first:], numeric):
+        if apart or remark or len(others) >= HEADER_ROWS or not _is_units(rows[i], rows[first:], numeric):
             header = i if _is_names(rows[i], rows[first:], numeric) else header
     return header
 
@@ -141,8 +205,9 @@ def _first_with_numbers(rows: list[Row], numeric: list[int], positions: list[int
     # In a narrow table a title such as "Year, 2024" looks like data, but a header soon follows it.
     if len(full) > 4 and first + 1 not in data:
         later = next(i for i in full if i > first)
-        named = any(_is_names(row, rows[later:], numeric) for row in rows[first + 1 : later])
-        if named and usual <= 2 and not any(sum(map(bool, row)) >= usual for row in rows[:first]):
+        named = any(_is_labels(row, rows[later:], numeric) for row in rows[first + 1 : later])
+        years = all(_is_year(_value(cell) or 0) for cell in _cells(rows[first], numeric))  # over quarters
+        if named and (usual <= 2 or years) and not any(sum(map(bool, row)) >= usual for row in rows[:first]):
             first = later
     # Rows of data with gaps may come before the first full one.
     while first - 1 in data and not _is_remark(above := rows[first - 1]) and len(above) == len(rows[first]):
@@ -159,18 +224,22 @@ def _is_remark(row: Row) -> bool:
     return row[0].endswith(":") or row[0].startswith("# ")
 
 
+def _is_labels(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    """Words over the numeric columns, none of them a stock phrase for a gap."""
+    cells = [cell for cell in _cells(row, numeric) if not is_missing(cell)]
+    data = [other for other in below[:40] if _numbers(other, numeric)]
+    return bool(cells) and all(is_word(cell) and not any(cell in other for other in data) for cell in cells)
+
+
 def _is_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Different words over all the numeric columns, none of them a stock phrase for a gap."""
-    cells = [cell for cell in _cells(row, numeric) if cell]
-    distinct = len(set(cells)) == len(cells) > 0
-    return distinct and all(is_word(cell) and not any(cell in other for other in below) for cell in cells)
+    return _is_labels(row, below, numeric) and not _repeats(_cells(row, numeric))
 
 
 def _value(cell: str) -> float | None:
     try:
-        return float(cell.translate(ASCII_DIGITS).replace(",", "."))
+        return float(cell.replace(",", "."))
     except ValueError:
-        return None
+        return value_of(cell)
 
 
 def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
@@ -180,6 +249,10 @@ def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if words >= numbers:
         return True
     # Numbers head a table as years, positions or wavelengths: in order, and unlike the values below them.
+    heading = [_value(cell) or 0 for cell in _cells(row, numeric) if is_number(cell)]
+    years, rising = all(map(_is_year, heading)), heading in (sorted(heading), sorted(heading, reverse=True))
+    if not (years or rising or words or not row[0]):
+        return False
     labels, outside, strangers = [], 0, 0
     for j in numeric:
         if j < len(row) and is_number(row[j]) and (label := _value(row[j])) is not None:
@@ -194,7 +267,7 @@ def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
         return False
     steps = {b - a for a, b in pairwise(labels)}
     ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    if ordered and all(map(_is_year, labels)):
+    if years and (ordered or len(set(labels)) < n):
         over_years = all(
             _is_year(_value(cell) or 0) for cells in below[:5] for cell in _cells(cells, numeric)
         )
@@ -217,13 +290,11 @@ def _is_units(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if all(re.fullmatch(r"[-–:=]*", cell) for cell in row):  # a rule, or "no unit" throughout
         return True
     words = [cell for cell in _cells(row, numeric) if is_word(cell)]
-    if not words or any(is_number(cell) and cell != "1" for cell in _cells(row, numeric)):
+    if not _is_labels([cell if cell != "1" else "" for cell in row], below, numeric):  # 1 is a ratio's unit
         return False
     labels = [
         cell for j, cell in enumerate(row[:JUDGED_COLUMNS]) if j not in numeric and not is_missing(cell)
     ]
-    if any(word in cells for word in words for cells in below):  # a stock phrase for a gap
-        return False
     return len(set(words)) > 1 or not labels or all(_UNIT.fullmatch(word) for word in words)
 
 

@@ -4,38 +4,71 @@ import codecs
 import io
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
+from kmeans.data.reading import statistical, text, workbook
 from kmeans.data.reading.grid import Grid, squared, written_out
-from kmeans.data.reading.layout import Layout, find_layout
+from kmeans.data.reading.layout import Layout, column_names, find_layout
 from kmeans.data.reading.options import (
     ENCODINGS,
     MAX_BYTES,
+    MAX_ROWS,
     ONE_COLUMN,
     SEPARATORS,
     SPACES,
     ReadError,
     ReadOptions,
     check_size,
+    folded,
 )
-from kmeans.data.reading.text import count_byte, find_encoding, find_separator, lines_of, rows_of, to_utf8
-from kmeans.data.reading.workbook import is_workbook, open_sheet
 from kmeans.progress import Progress
+from kmeans.wording import quoted
 
-HEAD_ROWS = 150
+HEAD_ROWS, HEAD_CELLS = 150, 20_000
 SPARE_LINES = 1_000  # titles, notes and empty lines, which do not count towards the limit on rows
+_DECLARED = {
+    "skip_rows": 0,
+    "header": True,
+    "header_rows": 1,
+    "units_row": False,
+    "footer_rows": 0,
+    "total_first": False,
+}
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """How an earlier file was read, and which of its columns this one should have."""
+
+    options: ReadOptions
+    needed: frozenset[str]  # folded
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """A text file, or one sheet, as UTF-8."""
+
+    data: bytes
+    options: ReadOptions  # the caller's, with what the format settles
+    types: np.ndarray | None = None  # None for delimited text
+    sheets: tuple[str, ...] = ()
+    merged: bool = False
+    classes: frozenset[str] = frozenset()  # columns that the file declares to be classes
+    readings: dict[str, str] = field(default_factory=dict)  # a few words in each encoding, if that is a guess
 
 
 @dataclass(frozen=True)
 class Source:
+    page: Page
     grid: Grid
     layout: Layout
     assumed: ReadOptions
-    sheets: tuple[str, ...]
-    n_lines: int
     notes: list[str]
 
 
@@ -60,58 +93,126 @@ def load(source: str | os.PathLike[str] | BinaryIO) -> bytes:
     raise ReadError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
 
 
-def open_source(data: bytes, options: ReadOptions, progress: Progress) -> Source:
-    sheets: tuple[str, ...] = ()
-    notes, sheet, encoding, start = [], None, None, 0
-    if is_workbook(data):
-        rows, sheet, sheets = open_sheet(data, options.sheet)
-        data, separator = written_out(rows, progress), ","
-        if len(sheets) > 1:
-            notes.append(f"Read the sheet “{sheet}”, one of {len(sheets)}.")
-    else:
-        encoding = options.encoding or find_encoding(data)
-        data = to_utf8(data, encoding)
-        start = 3 * data.startswith(codecs.BOM_UTF8)
-    n_lines = 1 + (count_byte(data, b"\n") or count_byte(data, b"\r"))
-    check_size(rows=n_lines - SPARE_LINES)
-    if encoding:
-        separator = options.separator or find_separator(data, start)
-        if encoding != "utf_8":
-            notes.append(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
-        if separator != ",":
-            notes.append(f"Separator: {SEPARATORS.get(separator, separator).lower()}.")
+def open_source(data: bytes, options: ReadOptions, progress: Progress, like: Precedent | None) -> Source:
+    """The likeliest table, or given a precedent, the first that has most of the needed columns."""
+    pages = _pages(data, options, progress, like)
+    if like is None:
+        return _laid_out(next(pages))
+    earlier = like.options
+    header = {name: getattr(earlier, name) for name in ("header", "header_rows", "units_row")}
+    whole = header | {"skip_rows": earlier.skip_rows}
+    best, most, refusal = None, -1, None
+    for page in pages:
+        for changes in ({}, header, whole, whole | {"separator": earlier.separator}):
+            try:
+                source = _laid_out(replace(page, options=replace(page.options, **changes)))
+            except ReadError as error:
+                refusal = refusal or error
+                continue
+            names, _ = column_names(source.layout.header, source.grid.width)
+            if (found := len(like.needed.intersection(map(folded, names)))) == len(like.needed):
+                return source
+            if found > most:
+                best, most = source, found
+    if best is None:
+        raise refusal or ReadError("The file is empty.")
+    return best
 
-    head, ends = _head(data, start, separator, HEAD_ROWS + (options.skip_rows or 0))
-    layout = find_layout(head, options)
-    check_size(columns=layout.width - 1)  # a separator may end each line
+
+@contextmanager
+def naming(sheet: str | None) -> Iterator[None]:
+    """Makes a refusal say which sheet it is about."""
+    try:
+        yield
+    except ReadError as error:
+        if sheet is None:
+            raise
+        cause = str(error).replace("The file", "It").replace("The table", "It")
+        raise ReadError(f"The sheet {quoted([sheet])} cannot be used. {cause}") from error
+
+
+def _pages(data: bytes, options: ReadOptions, progress: Progress, like: Precedent | None) -> Iterator[Page]:
+    plain = replace(options, sheet=None, encoding=None, separator=None)
+    if workbook.is_workbook(data):
+        sheets, names = workbook.open_sheets(data, options.sheet)
+        sheets.sort(key=lambda sheet: not (like and folded(sheet.name) == folded(like.options.sheet or "")))
+        for sheet in sheets:
+            with naming(sheet.name):
+                cells, types = workbook.as_text(workbook.sheet_rows(sheet), progress)
+            yield Page(cells, replace(plain, sheet=sheet.name), types, names, bool(workbook.merges(sheet)))
+        return
+    readings: dict[str, str] = {}
+    if statistical.is_binary_dataset(data):
+        rows, classes = statistical.read_binary_dataset(data)
+    else:
+        encoding = options.encoding or text.unicode_encoding(data)
+        if not encoding and like and not (like.options.encoding or "utf").lower().startswith("utf"):
+            encoding = like.options.encoding
+        if not encoding:
+            readings = text.code_pages(data)
+            encoding = next(iter(readings))
+        data, plain = text.to_utf8(data, encoding), replace(plain, encoding=encoding)
+        if not statistical.is_weka(data):
+            yield Page(data, replace(plain, separator=options.separator), readings=readings)
+            return
+        rows, classes = statistical.read_weka(data)
+    cells, types = workbook.as_text(rows, progress)
+    unset = {name: value for name, value in _DECLARED.items() if getattr(options, name) is None}
+    yield Page(cells, replace(plain, **unset), types, classes=classes, readings=readings)
+
+
+def _laid_out(page: Page) -> Source:
+    data, options, notes = page.data, page.options, []
+    start = 3 * data.startswith(codecs.BOM_UTF8)
+    separator = "," if page.types is not None else options.separator or text.find_separator(data, start)
+    with naming(options.sheet):
+        if len(data) > MAX_ROWS and count_lines(data) - SPARE_LINES > MAX_ROWS:
+            check_size(rows=text.count_rows(data) - SPARE_LINES)
+        head, ends = _head(data, start, separator, options.skip_rows or 0)
+        layout = find_layout(head, options, spread=not page.merged)
+        check_size(columns=layout.width - 1)  # a separator may end each line
+    if len(page.sheets) > 1:
+        notes.append(f"Read the sheet {quoted([options.sheet])}, one of {len(page.sheets)}.")
+    if options.encoding not in (None, "utf_8") and len(page.readings) < 2:
+        notes.append(f"Read the text as {ENCODINGS.get(str(options.encoding), options.encoding)}.")
+    if separator != ",":
+        notes.append(f"Separator: {SEPARATORS.get(separator, separator).lower()}.")
     assumed = replace(
         options,
-        sheet=sheet,
-        encoding=encoding,
-        separator=separator if encoding else None,
+        separator=separator if page.types is None else None,
         skip_rows=layout.skip_rows,
         header=layout.header is not None,
-        units_row=layout.units is not None,
+        header_rows=layout.header_rows,
+        units_row=layout.has_units,
     )
-    grid = Grid(data, ends[layout.start], separator, layout.width, from_workbook=not encoding)
-    return Source(grid, layout, assumed, sheets, n_lines, notes + layout.notes)
+    types = None if page.types is None else page.types[layout.start :]
+    grid = Grid(data, ends[layout.start], separator, layout.width, types)
+    return Source(page, grid, layout, assumed, notes + layout.notes)
 
 
-def _head(data: bytes, start: int, separator: str, n_rows: int) -> tuple[list[list[str]], list[int]]:
+def count_lines(data: bytes) -> int:
+    return 1 + (text.count_byte(data, b"\n") or text.count_byte(data, b"\r"))
+
+
+def _head(data: bytes, start: int, separator: str, skipped: int) -> tuple[list[list[str]], list[int]]:
     """The first rows, and the byte at which each of them and the next one begins."""
     position = start
 
     def lines() -> Iterator[str]:
         nonlocal position
-        for line in lines_of(data, start):
+        for line in text.lines_of(data, start):
             position += len(line.encode())
             yield line
 
-    rows, starts = [], [start]
-    for row in islice(rows_of(lines(), separator), n_rows):
+    rows, starts, n_filled, n_cells = [], [start], 0, 0
+    for row in islice(text.rows_of(lines(), separator), skipped + SPARE_LINES):
         check_size(columns=len(row) - 1 if any(row[-2:]) else 0)
         rows.append(row)
         starts.append(position)
+        if len(rows) > skipped and any(row):
+            n_filled, n_cells = n_filled + 1, n_cells + len(row) - row.count("")
+        if n_filled >= HEAD_ROWS or (n_filled >= 16 and n_cells > HEAD_CELLS):
+            break
     return rows, starts
 
 
@@ -119,13 +220,15 @@ def needs_squaring(grid: Grid) -> bool:
     """Whether Arrow cannot be trusted with the text as it is. It lets an open quote swallow the rest."""
     if grid.separator in (SPACES, ONE_COLUMN):
         return True
-    quotes = count_byte(grid.data, b'"', grid.start)
+    if grid.types is not None:
+        return False
+    quotes = text.count_byte(grid.data, b'"', grid.start)
     return quotes % 2 == 1 or (grid.separator + ' "').encode() in grid.data[: 2**16]
 
 
 def square(source: Source, progress: Progress) -> Source:
     """The source with its body written again as plain CSV, every row of one length."""
     grid, notes = source.grid, source.notes.copy()
-    rows = rows_of(lines_of(grid.data, grid.start), grid.separator)
+    rows = text.rows_of(text.lines_of(grid.data, grid.start), grid.separator)
     data = written_out(squared(rows, grid.width, source.layout.start, notes), progress)
     return replace(source, grid=replace(grid, data=data, start=0, separator=","), notes=notes)

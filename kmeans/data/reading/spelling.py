@@ -20,13 +20,19 @@ _UNIT = (
     r"(?i:dollars?|euros?|pounds?|rials?|tomans?|rupees?|yen|yuan|percent|pct|years?|yrs?|months?|days?"
     r"|hours?|kg|lbs?|km/h|mph|kwh)|[mck]m[²2]?|m²?|mg|g|ml|min|°[CF]?"
 )
+_FOOTNOTE = r"[*†‡]+|(?<=\s)[a-fnprsuz]{1,3}|[(\[]\w{1,2}[)\]]"
+# Up to three words in any script. Only its column can tell whether they are a unit.
+_TAIL = r"(?:[^\W\d_]|[°\"″/])[^\s\d,;|]{0,19}[23]?(?: [^\s\d,;|]{1,20}){0,2}"
 _NUMBER = re.compile(
     rf"{_BLANK}'?(?P<open>\()?(?P<sign>[-+−–])?{_BLANK}(?P<before>{_MONEY})?{_BLANK}"
     rf"(?P<inner>[-+−–(])?{_BLANK}"
     r"(?P<digits>[0-9](?:[0-9]|[.,٫٬،'’ \xa0\u202f\u2009](?=[0-9]))*\.?|[.,٫][0-9]+)"
-    r"(?P<power>[eE][-+]?[0-9]+)?"
-    rf"(?P<minus>[-−])?{_BLANK}(?P<after>{_MONEY}|{_UNIT})?{_BLANK}(?P<close>\))?{_BLANK}"
+    r"(?P<power>[eE][-+]?[0-9]+)?+"
+    rf"(?:(?P<minus>[-−])|\+)?{_BLANK}(?:(?P<after>{_MONEY}|{_UNIT})|(?P<note>{_FOOTNOTE})|(?P<tail>{_TAIL}))?"
+    rf"{_BLANK}(?P<close>\))?{_BLANK}"
 )
+_NIL = re.compile(rf"{_BLANK}(?:({_MONEY}){_BLANK}[-–—]|[-–—]{_BLANK}({_MONEY})){_BLANK}")  # accountants' 0
+_SIGN = re.compile(_MONEY)
 # Thousands in threes, or in the Indian way, with one mark throughout.
 _WHOLE = re.compile(r"[0-9]*|[1-9][0-9]{0,2}(\D)(?:(?:[0-9]{3}\1)*|(?:[0-9]{2}\1)*)[0-9]{3}")
 _DOUBTFUL = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -42,15 +48,38 @@ class Form(NamedTuple):
     doubtful: bool = False  # 1.234 or 1,234; the template reads the mark as decimal
     grouped: bool = False
     unit: str = ""
+    known: bool = True  # the unit is surely one, and not just any word
+    footnote: str = ""
 
 
 def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(cell.strip()) is not None
 
 
+def is_sign(unit: str) -> bool:
+    """A currency or a percentage, which a cell's format adds or takes away."""
+    return _SIGN.fullmatch(unit) is not None
+
+
+def same_unit(first: str, second: str) -> bool:
+    """Alike but for case or an ending: yr and yrs, Jahr and Jahre."""
+    short, long = sorted((unit.lower().rstrip(".") for unit in (first, second)), key=len)
+    ending = long.removeprefix(short)
+    return long.startswith(short) and (
+        not ending
+        or (len(short) > 1 and ending == "s")
+        or (len(short) > 2 and len(ending) < 3 and ending.isalpha())
+    )
+
+
 def number_form(cell: str) -> Form | None:
     """The form of a number in ASCII digits, or None for anything else."""
-    match = _NUMBER.fullmatch(cell) if len(cell) < 100 else None
+    if len(cell) >= 100:
+        return None
+    if nil := _NIL.fullmatch(cell):
+        dash = re.split("[-–—]", cell)[0]
+        return Form(template=(_blank(dash) + "0").ljust(len(cell.encode())), unit=nil[1] or nil[2])
+    match = _NUMBER.fullmatch(cell)
     if not match or bool(match["close"]) != bool(match["open"] or match["inner"] == "("):
         return None
     digits, power = match["digits"], match["power"] or ""
@@ -72,7 +101,9 @@ def number_form(cell: str) -> Form | None:
         mark="" if power and mark == "." else mark,
         doubtful=not power and bool(_DOUBTFUL.fullmatch(digits)),
         grouped=bool(whole) and not whole.isdigit(),
-        unit=" ".join(filter(None, (match["before"], match["after"]))),
+        unit=" ".join(filter(None, (match["before"], match["after"], match["tail"]))),
+        known=not match["tail"],
+        footnote=match["note"] or "",
     )
 
 
@@ -80,9 +111,25 @@ def _blank(text: str) -> str:
     return " " * len(text.encode())
 
 
+def form_of(cell: str) -> Form | None:
+    return number_form(cell if cell.isascii() else cell.translate(ASCII_DIGITS))
+
+
+def value_of(cell: str, decimal: str = ".") -> float | None:
+    """One cell's number, whatever its unit."""
+    cell = cell.translate(ASCII_DIGITS)
+    if not (form := number_form(cell)):
+        return None
+    pairs = zip(cell.encode(), form.template.encode(), strict=True)
+    value = float(bytes(byte if byte in b"0123456789" else put for byte, put in pairs if put != ord(" ")))
+    value = round(value * 1000) if form.doubtful and form.mark != decimal else value
+    return -value if form.negative else value
+
+
 def is_number(cell: str) -> bool:
-    plain = cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit()
-    return plain or number_form(cell.translate(ASCII_DIGITS)) is not None
+    if cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit():
+        return True
+    return (form := form_of(cell)) is not None and form.known
 
 
 def is_word(cell: str) -> bool:

@@ -7,60 +7,102 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 from charset_normalizer import from_bytes
 
-from kmeans.data.reading.options import ENCODINGS, ONE_COLUMN, SPACES, ReadError
-from kmeans.data.reading.spelling import is_number
+from kmeans.data.reading.options import CODE_PAGES, ENCODINGS, MAX_BYTES, ONE_COLUMN, SPACES, ReadError
+from kmeans.data.reading.spelling import form_of, is_number
 
 NOT_TEXT = "This is a binary file, not a table. Save the data as CSV or as an Excel workbook."
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|([^ \t]+)')
 _UNPRINTABLE = re.compile(rb"[\x01-\x08\x0e-\x19\xee]")  # control and private-use characters
 _END = "\0end"
+_CELL = re.compile(rb'[^\x00-\x1f,;"]{1,200}')
+_MARKUP = re.compile(
+    r'\s*(<[?!]|<[a-zA-Z][^,;\t]*>\s*(<[^,;\t]*)?$|<(html|table)\b|\[?\s*\{\s*("|$)|\[\s*$|%PDF)'
+)
+
+csv.field_size_limit(MAX_BYTES)
 
 
-def find_encoding(data: bytes) -> str:
-    # Only text beyond ASCII tells encodings apart, so show the library the first stretch that has some.
-    starts = range(0, len(data), 4096)
-    start = 0 if data.isascii() else next(i for i in starts if not data[i : i + 4096].isascii())
-    sample = data[_boundary(data, start, -2) : _boundary(data, start + 65536, 2)]
-    known = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in sample else ["utf_8", "cp1252", "cp1256"]
-    # Tables are full of symbols, which the library scores as noise, so no score rules an encoding out.
-    matches = from_bytes(
-        sample, steps=1, chunk_size=4096, threshold=math.inf, cp_isolation=known, preemptive_behaviour=False
+def unicode_encoding(data: bytes) -> str | None:
+    """The kind of Unicode that a file is in, if any."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf_16"
+    if b"\0" in (start := data[:4096]):  # half of each digit and separator
+        return "utf_16_le" if start[1::2].count(0) > start[::2].count(0) else "utf_16_be"
+    return "utf_8" if data.isascii() or data.startswith(codecs.BOM_UTF8) or _decodes(data, "utf_8") else None
+
+
+def code_pages(data: bytes) -> dict[str, str]:
+    """A few of the file's words in each encoding that it could be in. The first is only a guess."""
+    blocks = (data[i : i + 2**14] for i in range(0, len(data), 2**14))
+    lines = (
+        line
+        for block in blocks
+        if not block.isascii()
+        for line in block.splitlines()[: -1 if len(block) == 2**14 else None]
     )
-    encodings = [match.encoding for match in matches]  # best first
-    if not encodings:
+    found = (cell.strip() for line in lines for cell in _CELL.findall(line) if not cell.isascii())
+    cells = list(dict.fromkeys(islice(found, 500)))
+    words = [word for cell in cells for word in re.findall(rb"[A-Za-z\x80-\xff][@-~\x80-\xff]+", cell)]
+    matches = from_bytes(
+        b" ".join(words[:200]), threshold=math.inf, cp_isolation=list(CODE_PAGES), preemptive_behaviour=False
+    )
+    noise = {name: round(match.chaos, 1) for match in matches for name in match.could_be_from_charset}
+    readings = {}
+    for name in sorted(CODE_PAGES, key=lambda name: noise.get(name, math.inf)):
+        if _decodes(data, name):
+            readings[name] = [cell.decode(name, "ignore") for cell in cells]
+    if not readings:
         raise ReadError(NOT_TEXT)
-    return "utf_8" if "utf_8" in encodings else encodings[0]
+    return _told_apart(readings)
 
 
-def _boundary(data: bytes, position: int, step: int) -> int:
-    """A nearby even position that splits no character."""
-    for _ in range(2048):
-        if position <= 0 or data[position - 1 : position + 1].isascii():
-            break
-        position += step
-    return position
+def _told_apart(readings: dict[str, list[str]]) -> dict[str, str]:
+    """Shows the cells on which the encodings differ most, and of encodings that agree, only the first."""
+    distinct = {tuple(cells): name for name, cells in reversed(readings.items())}
+    variety = [len(set(cell)) for cell in zip(*distinct, strict=True)]
+    shown = sorted(sorted(range(len(variety)), key=lambda i: -variety[i])[:3])
+    return {
+        name: ", ".join(_excerpt(cells[i]) for i in shown) or CODE_PAGES[name]
+        for name, cells in readings.items()
+        if name in distinct.values()
+    }
 
 
-def wrong_encoding(encoding: str) -> ReadError:
-    return ReadError(f"The file is not valid {ENCODINGS.get(encoding, encoding)}. Choose another encoding.")
+def _excerpt(cell: str) -> str:
+    first = next((i for i, letter in enumerate(cell) if not letter.isascii()), 0)
+    return cell if len(cell) <= 20 else cell[max(0, first - 8) :][:20]
+
+
+def _pieces(data: bytes, encoding: str) -> Iterator[str]:
+    return codecs.iterdecode((data[i : i + 2**20] for i in range(0, len(data), 2**20)), encoding)
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    try:
+        return all(_pieces(data, encoding))
+    except UnicodeError:
+        return False
 
 
 def to_utf8(data: bytes, encoding: str) -> bytes:
     """The same object if it is UTF-8 already. Other text is converted a piece at a time."""
     try:
-        pieces = codecs.iterdecode((data[i : i + 2**20] for i in range(0, len(data), 2**20)), encoding)
         if codecs.lookup(encoding).name != "utf-8":
-            data = b"".join(piece.encode() for piece in pieces)
+            "".encode(encoding)  # refuses codecs that are not for text
+            data = b"".join(piece.encode() for piece in _pieces(data, encoding))
         elif not data.isascii():
-            for _ in pieces:
-                pass
-    except (UnicodeError, LookupError) as error:
-        raise wrong_encoding(encoding) from error
+            all(_pieces(data, encoding))
+    except (ValueError, LookupError) as error:
+        if b"\0\0" in data[:4096]:
+            raise ReadError(NOT_TEXT) from error
+        name = ENCODINGS.get(encoding, encoding)
+        raise ReadError(f"The file is not valid {name}. Choose another encoding.") from error
     if b"\0" in data or len(_UNPRINTABLE.findall(data[:4096])) > min(len(data), 4096) / 50 + 1:
         raise ReadError(NOT_TEXT)
     return data
@@ -89,7 +131,7 @@ def rows_of(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             yield row
     except csv.Error:
         pass
-    raise ReadError("A quotation mark is opened and never closed, or a cell is far too long.")
+    raise ReadError("A quotation mark is opened and never closed.")
 
 
 def _tightened(lines: Iterable[str], separator: str) -> Iterator[str]:
@@ -101,67 +143,62 @@ def _tightened(lines: Iterable[str], separator: str) -> Iterator[str]:
 
 
 def find_separator(data: bytes, start: int) -> str:
-    lines = [line for line in islice(lines_of(data, start), 100) if line.strip()]
+    """The separator under which the first rows look most like a table. Of equals, the rarest in prose."""
+    lines: list[str] = []
+    size = 0
+    for line in islice(filter(str.strip, lines_of(data, start)), 150):
+        lines.append(line)
+        if (size := size + len(line)) > 2**16 and len(lines) > 5:
+            break
     if not lines:
         return ","
     if declared := re.match(r'"?sep=([,;\t|])', lines[0], re.IGNORECASE):
         return declared[1]
-    if re.match(r'\s*(<[?!a-zA-Z][^,;\t]*>|\[?\s*\{\s*("|$)|\[\s*$|%PDF)', lines[0]):
+    if _MARKUP.match(lines[0][:1000]):
         raise ReadError("This looks like JSON, XML, HTML or PDF, not a table. Save the data as CSV.")
-
-    uneven = " " not in lines[0] or len({line.count(" ") for line in lines}) > 1
-    if "," not in lines[0] and uneven and lines[1:] and all(is_number(line.strip()) for line in lines[1:]):
-        return ONE_COLUMN  # a header over numbers like 1,5 or 1 234
-
-    # Quoted cells hide their separators, and the start of a line says as much as all of it.
-    lines = [re.sub(r'"[^"]*"', _placeholder, line[:20_000].rstrip("\r\n")) for line in lines]
-    body = lines[len(lines) // 2 :] if len(lines) > 20 else lines  # below any titles
-    scores = {
-        mark: _score(lines, body, mark) for mark in "\t;|," if 2 * sum(mark in s for s in body) >= len(body)
-    }
-    best = [mark for mark, score in scores.items() if score == max(scores.values())] or [ONE_COLUMN]
-    separator = best[0]
-    if len(best) > 1:
-        from clevercsv import Detector  # slow to import, and seldom needed
-
-        dialect = Detector().detect("\n".join(line[:300] for line in body), delimiters=best)
-        separator = dialect.delimiter if dialect and dialect.delimiter in best else separator
-    return SPACES if _is_aligned(body, separator) else separator
+    text = "".join(lines)
+    candidates = [mark for mark in "\t;|," if mark in text] + [SPACES] * (" " in text or "\t" in text)
+    return max([*candidates, ONE_COLUMN], key=lambda separator: _tidiness(lines, separator))
 
 
-def _placeholder(quoted: re.Match[str]) -> str:
-    return "0" if is_number(quoted[0][1:-1]) else "q"
+def _tidiness(lines: list[str], separator: str) -> tuple[float, ...]:
+    """Whether numbers stand apart, whether a header fits, how even the rows are, and how much is numbers."""
+    rows: list[list[str]] = []
+    with suppress(ReadError):  # the sample may end inside a quoted cell
+        rows.extend(rows_of(lines, separator))
+    if not rows:
+        return ()
+    width = Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0]
+    if width == 1 and separator != ONE_COLUMN:
+        return ()
+
+    def has_number(row: list[str]) -> bool:
+        return len(row) == width and any(map(form_of, row[:30] + row[30:][-30:]))
+
+    top = next((i for i, row in enumerate(rows) if has_number(row)), None)
+    full = [row for row in rows if len(row) == width]
+    judged = full[:: 1 + len(full) // 6]
+    if top is None or (2 * sum(map(has_number, judged)) < len(judged) and len(full) < 0.9 * len(rows)):
+        return False, width > 1, len(full) / len(rows)
+    fitting = (width, width + 1, width - 1 if width > 2 else width)  # R leaves out the cell over row names
+    numbers = sum(len(cell) + 1 for row in judged for cell in row[:30] if is_number(cell))
+    return (
+        width > 1 or 2 * sum(map(has_number, judged)) >= len(judged),
+        not top or any(len(row) in fitting for row in rows[:top]),
+        sum(len(row) == width for row in rows[top:]) / len(rows[top:]),
+        separator in "\t;|",  # commas and spaces also stand inside numbers and names
+        numbers / sum(len(cell) + 1 for row in judged for cell in row[:30]),
+    )
 
 
-def _has_numbers(lines: list[str], separator: str) -> bool:
-    return any(is_number(cell) for line in lines for cell in line.split(separator, 50)[:50])
-
-
-def _score(lines: list[str], body: list[str], mark: str) -> tuple[bool, int, bool]:
-    """A separator sets numbers apart, occurs equally often in most lines, and is not just inside numbers."""
-    counts = Counter(line.count(mark) for line in lines)
-    evenness = round(5 * max(n for count, n in counts.items() if count) / len(lines))
-    between_digits = mark == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines)
-    return _has_numbers(body, mark), evenness, not between_digits
-
-
-def _is_aligned(lines: list[str], separator: str) -> bool:
-    """Whether runs of white space split the lines into numbers better than the separator does."""
-    rows = list(rows_of((line[:2_000] for line in lines), SPACES))
-    width, n_even = Counter(map(len, rows)).most_common(1)[0]
-    numbers = max(sum(map(is_number, row[:50])) for row in [row for row in rows if len(row) == width][-3:])
-    if width < 2 or not numbers:
-        return False
-    if separator == ONE_COLUMN:
-        return True
-    if not _has_numbers(lines, separator):
-        return n_even >= 0.8 * len(lines)
-    if separator == "\t":  # tabs that are doubled, or mixed with spaces
-        uneven = len({line.count("\t") for line in lines}) > 1
-        return uneven and n_even == len(lines) and (numbers == width or not any(" " in s for s in lines))
-    # Commas that only ever stand inside numbers are decimal commas.
-    cells = [cell for row in rows[-5:] for cell in row if "," in cell]
-    return separator == "," and numbers > 1 and n_even >= 0.8 * len(lines) and all(map(is_number, cells))
+def count_rows(data: bytes) -> int:
+    """The lines that end outside quotation marks."""
+    array, end = np.frombuffer(data, np.uint8), ord("\n" if b"\n" in data else "\r")
+    count, quoted = 1, False
+    for i in range(0, len(data), 2**20):
+        inside = np.logical_xor.accumulate(array[i : i + 2**20] == ord('"')) ^ quoted
+        count, quoted = count + int(np.count_nonzero(array[i : i + 2**20][~inside] == end)), inside[-1]
+    return count
 
 
 def count_byte(data: bytes, byte: bytes, start: int = 0) -> int:
