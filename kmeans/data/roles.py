@@ -249,8 +249,11 @@ def _judge_handed_out(
         return None
     if n < FEW_ROWS or low < 0:
         return None
-    if least >= 0 and low <= 1 and len(levels) >= FEW_ROWS and (steps == 1).sum() >= 0.8 * (steps > 0).sum():
-        return ROW_NUMBER if 2 * high > n else MAYBE_ID  # a rank with ties, or groups of rows
+    if least >= 0 and low <= 1 and values[n // 3] > low and (steps == 1).sum() >= 0.8 * (steps > 0).sum():
+        if 2 * high > n and high >= FEW_ROWS:
+            return ROW_NUMBER  # a rank with ties
+        if high > FEW_LEVELS:
+            return MAYBE_ID  # of groups of rows
     if unique and (named or (n >= 30 and high - low < 2 * n)) and np.diff(np.sort(values)).all():
         return ID
     digits = len(f"{low:.0f}")

@@ -45,7 +45,8 @@ def cut_cells(clustering: Clustering) -> str | None:
     if not any(counts.values()):
         return None
     return (
-        f"Excel holds {MAX_CELL_LENGTH:,} characters in a cell, so the workbook cuts {counted(sum(counts.values()), 'cell')} "
+        f"Excel holds {MAX_CELL_LENGTH:,} characters in a cell, "
+        f"so the workbook cuts {counted(sum(counts.values()), 'cell')} "
         f"short, in {quoted(filter(counts.get, counts))}. The CSV keeps every character."
     )
 

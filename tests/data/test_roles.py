@@ -28,7 +28,7 @@ CATEGORIES = {
 }
 IGNORED = {
     "CustomerID": RNG.choice(10**6, N // 2, replace=False).repeat(2),
-    "zip code": RNG.integers(10_000, 99_999, N),
+    "zip code": RNG.integers(10_000, 99_999, N // 2).repeat(2),
     "a": np.arange(N),
     "constant": np.full(N, 3.5),
     "sparse": np.where(np.arange(N) < 20, RNG.random(N), np.nan),
@@ -46,7 +46,8 @@ def roles(frame):
 
 
 @pytest.mark.parametrize(
-    ("names", "role"), [(FEATURES, Role.FEATURE), (CATEGORIES, Role.CATEGORY), (IGNORED, Role.IGNORED), (NAMES, Role.NAME)]
+    ("names", "role"),
+    [(FEATURES, Role.FEATURE), (CATEGORIES, Role.CATEGORY), (IGNORED, Role.IGNORED), (NAMES, Role.NAME)],
 )
 def test_each_kind_of_column_gets_its_role(names, role):
     assert {name for name, found in roles(FRAME).items() if found is role} == set(names)

@@ -1,4 +1,5 @@
 import csv
+import datetime as dt
 import io
 
 import numpy as np
@@ -6,9 +7,13 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from kmeans.results.exports import clustered_csv
+from kmeans.data.dataset import Dataset
+from kmeans.data.preparing import learn_recipe, prepare
+from kmeans.data.reading import read_table
+from kmeans.results.clustering import best_clustering
+from kmeans.results.exports import clustered_csv, to_csv
 from kmeans.results.profiles import describe
-from kmeans.results.workbook import clustered_workbook
+from kmeans.results.workbook import clustered_workbook, cut_cells
 
 NAMES = ["Young", "Middle", "Rich"]
 
@@ -87,3 +92,42 @@ def test_codes_that_look_like_numbers_stay_as_written_in_a_workbook(customers, c
 def test_a_download_uploaded_again_is_clustered_on_the_same_columns(customers, cluster_file):
     first = cluster_file(customers)
     assert cluster_file(clustered_csv(first, NAMES).decode()).dataset.features == first.dataset.features
+
+
+def test_signed_numbers_get_no_apostrophe():
+    cells = ["-5", "-1,234.5", "+3e-2", "-5 €", "-۷", "-2 kg", "-", "", "-2-3", "=1"]
+    written = to_csv(pd.DataFrame({"x": cells})).decode().replace('"', "").splitlines()[1:]
+    assert written == [*cells[:-2], "'-2-3", "'=1"]
+
+
+def test_a_workbooks_types_come_back(customers):
+    cells = {
+        "on": dt.datetime(2024, 1, 5, 8, 30),
+        "at": dt.time(9, 15),
+        "open": True,
+        "for": dt.timedelta(hours=26),
+    }
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["x", *cells])
+    for x in customers.balance.dropna():
+        book.active.append([x, *cells.values()])
+    book.save(out)
+    table = read_table(out)
+    data = Dataset("book", table.frame, ("x",), table=table)
+    clustering = best_clustering(
+        data, prepare(data.frame, learn_recipe(data.frame, ("x",), (), "standard", True)), 3
+    )
+    assert [cell.value for cell in workbook(clustering)["Rows"][2][1:5]] == list(cells.values())
+
+
+def test_a_code_for_missing_is_a_number_in_a_workbook(customers, cluster_file):
+    customers.loc[:1, "income"] = -999
+    clustering = cluster_file(customers.to_csv(index=False, sep=";", decimal=","))
+    assert workbook(clustering)["Rows"]["B2"].value == -999
+
+
+def test_cells_that_excel_would_cut_are_known_beforehand(customers, cluster_file):
+    assert cut_cells(cluster_file(customers)) is None
+    assert "1 cell short, in “note”" in cut_cells(
+        cluster_file(customers.assign(note=["a" * 40_000] + ["b"] * 119))
+    )

@@ -67,7 +67,7 @@ def is_total(row: list[str], others: list[list[str]], sums: list[tuple[float, np
     # Any other row must add up: in more columns, the fewer the rows and the less its label says.
     hinted = any(TOTAL.fullmatch(word) for _, label in labels for word in label.split())
     present = [(value, rest) for value, rest in sums if value and value == value]
-    found = 0
+    found = strong = 0
     for value, rest in present:
         if len(rest) > 200 and (rest[:200] >= 0).all() and rest[:200].sum() > value:
             continue  # spares adding up a long column
@@ -75,7 +75,7 @@ def is_total(row: list[str], others: list[list[str]], sums: list[tuple[float, np
         total = np.nansum(rest) if np.isnan(total) else total
         if abs(total - value) <= 1e-3 * abs(total):
             parts = np.count_nonzero(rest > 0) + np.count_nonzero(rest < 0)
-            if parts >= 8 and not (rest < 0).any():
-                return True
+            if parts >= 8 and not (rest < 0).any():  # one match may be chance, unless in many digits
+                strong += 1 + (np.isclose(total, value, rtol=1e-9) and len(f"{value:.12g}") > 3)
             found += parts > 1 and len(rest) >= (2 if hinted else 4)
-    return found >= (1 if hinted else max(2, (len(present) + 1) // 2))
+    return strong > 1 or found >= (1 if hinted else max(2, (len(present) + 1) // 2))

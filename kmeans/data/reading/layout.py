@@ -7,7 +7,7 @@ from itertools import islice, pairwise, zip_longest
 from statistics import median_low
 
 from kmeans.data.reading.options import ReadError, ReadOptions
-from kmeans.data.reading.spelling import is_missing, is_number, is_word, value_of
+from kmeans.data.reading.spelling import form_of, is_missing, is_number, is_word, value_of
 from kmeans.wording import counted, quoted
 
 Row = list[str]
@@ -36,6 +36,7 @@ def find_layout(rows: list[Row], options: ReadOptions, spread: bool = True) -> L
             "No rows are left below the skipped lines." if options.skip_rows else "The file is empty."
         )
     table = [rows[i] for i in filled]
+    _drop_units(table)
     numeric = _numeric_columns(table)
     top = names = 0
     if options.skip_rows is None:
@@ -92,6 +93,17 @@ def find_layout(rows: list[Row], options: ReadOptions, spread: bool = True) -> L
     n_head = len(filled) - len(table)
     start = filled[n_head - 1] + 1 if head or units else filled[n_head]
     return Layout(skip_rows, header, len(head) or None, bool(units), start, width, notes)
+
+
+def _drop_units(rows: list[Row]) -> None:
+    """Leaves just the number where a word follows it all down a column, so that it is seen as data."""
+    sample = [row[:JUDGED_COLUMNS] for row in rows[len(rows) // 2 :][:5]]
+    for j, cells in enumerate(zip_longest(*sample, fillvalue="")):
+        units = Counter(form.unit for form in map(form_of, cells) if form and not form.known)
+        for unit in (unit for unit, n in units.items() if n > 2):
+            for row in rows:
+                if j < len(row) and row[j].endswith(unit) and is_number(number := row[j].removesuffix(unit)):
+                    row[j] = number.strip()
 
 
 def _joined(head: list[Row], spread: bool = True) -> Row:
@@ -171,7 +183,7 @@ def _words(row: Row, numeric: list[int]) -> int:
 
 
 def _find_names(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
-    """The row with most of the names, or else the first of data. `positions` counts empty rows too, which `rows` lacks."""
+    """The row with most of the names, or else the first of data. `positions` counts empty rows too."""
     first = _first_with_numbers(rows, numeric, positions)
     if not first:
         return 0

@@ -19,6 +19,7 @@ from kmeans.data.reading.spelling import form_of, is_number
 NOT_TEXT = "This is a binary file, not a table. Save the data as CSV or as an Excel workbook."
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|([^ \t]+)')
 _UNPRINTABLE = re.compile(rb"[\x01-\x08\x0e-\x19\xee]")  # control and private-use characters
+_RARE = "\t;|"  # unlike commas and spaces, these seldom stand inside a number or a name
 _END = "\0end"
 _CELL = re.compile(rb'[^\x00-\x1f,;"]{1,200}')
 _MARKUP = re.compile(
@@ -178,15 +179,17 @@ def _tidiness(lines: list[str], separator: str) -> tuple[float, ...]:
     top = next((i for i, row in enumerate(rows) if has_number(row)), None)
     full = [row for row in rows if len(row) == width]
     judged = full[:: 1 + len(full) // 6]
-    if top is None or (2 * sum(map(has_number, judged)) < len(judged) and len(full) < 0.9 * len(rows)):
+    if top is None or (
+        2 * sum(map(has_number, judged)) < len(judged) and (width == 1 or len(full) < 0.9 * len(rows))
+    ):
         return False, width > 1, len(full) / len(rows)
     fitting = (width, width + 1, width - 1 if width > 2 else width)  # R leaves out the cell over row names
     numbers = sum(len(cell) + 1 for row in judged for cell in row[:30] if is_number(cell))
     return (
-        width > 1 or 2 * sum(map(has_number, judged)) >= len(judged),
-        not top or any(len(row) in fitting for row in rows[:top]),
+        True,
+        not top or any(len(row) in fitting for row in rows[:top]) or separator in _RARE,
         sum(len(row) == width for row in rows[top:]) / len(rows[top:]),
-        separator in "\t;|",  # commas and spaces also stand inside numbers and names
+        separator in _RARE,
         numbers / sum(len(cell) + 1 for row in judged for cell in row[:30]),
     )
 
