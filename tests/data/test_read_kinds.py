@@ -189,6 +189,11 @@ def test_points_group_thousands_in_a_semicolon_file():
     assert (table.frame["a"].tolist(), table.questions) == ([9558, 1120, 779], ())
 
 
+def test_numbers_with_a_suffix_are_not_erased():
+    table = read({"x": X, "views": ["1.2k", "3k", *range(100, 138)]})
+    assert (table.frame["views"][0], table.questions[0].columns) == ("1.2k", ("views",))
+
+
 def test_a_column_can_be_read_otherwise():
     content = "a,b,c\n01,5 kg,1.50\n02,300 g,2\n03,7 kg,4\n"
     options = read(content).questions[0].answers[0].options.with_column("a", kind="numbers", missing=(3,))
@@ -197,11 +202,11 @@ def test_a_column_can_be_read_otherwise():
     assert frame["c"].tolist() == ["1.50", "2", "4"]
 
 
-def test_odd_cells_are_no_reason_to_refuse_or_drop(monkeypatch):
-    monkeypatch.setattr("kmeans.data.reading.source.MAX_ROWS", 10)
+def test_odd_cells_are_no_reason_to_refuse_or_drop():
+    assert read("<T>\t<X>\na\t1\nb\t4\n").features == ["<X>"]
     assert read("<T>,<X>\na,1\nb,4\nZenith Trading Ltd,\n").frame.shape == (3, 2)
     assert read(f'note,x\n"{"a b, " * 60_000}",1\nb,4\n').frame["x"].tolist() == [1, 4]
-    assert len(read({"note": ["a\n" * 400] * N, "x": X}).frame) == N
+    assert len(read({"note": ["a\n" * 900] * 2_400, "x": X.repeat(60)}).frame) == 2_400
 
 
 def test_changing_what_a_table_gives_leaves_it_as_it_was():
@@ -260,6 +265,7 @@ FIRST = "Fee;size;level\n1,5;3 Stück;a\n-999;4 Stück;01\n2,25;9 Stück;b\n-999
         ("Fee;size;level\n1.234;2 Stück;01\n", [1234], [2]),
         ("Fee;size;level\n-999;2 kg;01\n", [NAN], [NAN]),
         ("Fee;size;level\n;none yet;01\n", [NAN], [NAN]),
+        ("Fee;size;level\nwaived;refused;01\n2;3;01\n4;5;01\n", [NAN, 2, 4], [NAN, 3, 5]),
         ("Title\n\n fee ,size,level\n1.234,05,01\n2.5,-999,01\n", [1.234, 2.5], [5, -999]),
     ],
 )

@@ -34,7 +34,9 @@ def scan_body(grid: Grid, own: Sequence[ColumnOptions], progress: Progress) -> B
     lines = 1 + count_byte(grid.data, b"\n") + count_byte(grid.data, b"\r")
     capacity = min(lines, len(grid.data) // grid.width + 1, MAX_ROWS + SPARE_LINES)
     scans = [ColumnScan(capacity, column.kind) for column in own]
-    n_rows, kept, first, last = 0, [], [], []
+    n_rows, kept = 0, []
+    first: list[pa.RecordBatch] = []
+    last: list[pa.RecordBatch] = []
     for block in _ahead(grid.blocks()):
         progress()
         n_rows += len(block.cells)

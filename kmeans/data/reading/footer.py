@@ -51,7 +51,7 @@ def _is_note(row: list[str], above: list[list[str]], numbers: dict[int, np.ndarr
     if any(is_number(cell) or is_missing(cell) for _, cell in filled) or first in peers:
         return False
     if j in numbers:
-        return len(row) > 1 or " " in first
+        return (j == 0 and len(row) > 1) or " " in first
     return first.count(" ") > max([4, *(cell.count(" ") + 1 for cell in peers)])  # a sentence among names
 
 
@@ -76,6 +76,6 @@ def is_total(row: list[str], others: list[list[str]], sums: list[tuple[float, np
         if abs(total - value) <= 1e-3 * abs(total):
             parts = np.count_nonzero(rest > 0) + np.count_nonzero(rest < 0)
             if parts >= 8 and not (rest < 0).any():  # one match may be chance, unless in many digits
-                strong += 1 + (np.isclose(total, value, rtol=1e-9) and len(f"{value:.12g}") > 3)
-            found += parts > 1 and len(rest) >= (2 if hinted else 4)
+                strong += 1 + bool(np.isclose(total, value, rtol=1e-9) and len(f"{value:.12g}") > 3)
+            found += bool(parts > 1 and len(rest) >= (2 if hinted else 4))
     return strong > 1 or found >= (1 if hinted else max(2, (len(present) + 1) // 2))

@@ -27,8 +27,11 @@ class Layout:
     notes: list[str]
 
 
-def find_layout(rows: list[Row], options: ReadOptions, spread: bool = True) -> Layout:
-    """`spread` is whether a label in a header of several rows also stands over the empty cells after it."""
+def find_layout(rows: list[Row], options: ReadOptions, *, spread: bool, wary: bool) -> Layout:
+    """`spread` is whether a label in a header of several rows also stands over the empty cells after it.
+
+    `wary` is whether a row of words below the names is data unless they look like units.
+    """
     rows = [list(map(str.strip, row)) for row in rows]
     filled = [i for i in range(options.skip_rows or 0, len(rows)) if any(rows[i])]
     if not filled:
@@ -64,7 +67,7 @@ def find_layout(rows: list[Row], options: ReadOptions, spread: bool = True) -> L
     header = _joined(head, spread) if head else None
     units = [table.pop(0)] if options.units_row and table else []
     while head and options.units_row is not False and len(table) > 1 and len(units) < HEADER_ROWS:
-        if not _is_units(table[0], table[1:], numeric):
+        if not _is_units(table[0], table[1:], numeric, wary):
             break
         units.append(table.pop(0))
     if not table:
@@ -298,7 +301,7 @@ def _is_year(value: float) -> bool:
     return value % 1 == 0 and (1800 <= value <= 2100 or 1350 <= value <= 1450)  # or Persian and Islamic
 
 
-def _is_units(row: Row, below: list[Row], numeric: list[int]) -> bool:
+def _is_units(row: Row, below: list[Row], numeric: list[int], wary: bool = False) -> bool:
     if all(re.fullmatch(r"[-–:=]*", cell) for cell in row):  # a rule, or "no unit" throughout
         return True
     words = [cell for cell in _cells(row, numeric) if is_word(cell)]
@@ -307,7 +310,7 @@ def _is_units(row: Row, below: list[Row], numeric: list[int]) -> bool:
     labels = [
         cell for j, cell in enumerate(row[:JUDGED_COLUMNS]) if j not in numeric and not is_missing(cell)
     ]
-    return len(set(words)) > 1 or not labels or all(_UNIT.fullmatch(word) for word in words)
+    return (not wary and (len(set(words)) > 1 or not labels)) or all(_UNIT.fullmatch(word) for word in words)
 
 
 def column_names(header: Row | None, width: int) -> tuple[list[str], dict[int, str]]:

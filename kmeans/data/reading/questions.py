@@ -50,7 +50,8 @@ def about_columns(
 def about_codes(codes: Mapping[str, Codes], zeros: Sequence[str], options: ReadOptions) -> list[Question]:
     far = {name: found.doubtful for name, found in codes.items() if found.doubtful}
     questions = []
-    for doubts in filter(None, (far, dict.fromkeys(zeros, (0.0,)))):
+    nought: dict[str, tuple[float, ...]] = dict.fromkeys(zeros, (0.0,))
+    for doubts in [each for each in (far, nought) if each]:
         sure = {name: codes[name].sure if name in codes else () for name in doubts}
         missing = options.with_columns({name: {"missing": sure[name] + doubts[name]} for name in doubts})
         real = options.with_columns({name: {"missing": sure[name]} for name in doubts})

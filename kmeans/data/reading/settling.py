@@ -117,7 +117,10 @@ def _is_numeric(tally: Tally, reading: Reading) -> bool:
         return not tally.too_long
     n_words = reading.words.total()
     few = 4 * n_words <= reading.numbers or (len(reading.words) <= 3 and n_words < reading.numbers)
-    mixed = reading.strangers & tally.known or (reading.unit and reading.strangers)
+    suffixed = tally.numbers - reading.numbers  # 1.2k among plain numbers is a value, and no gap
+    mixed = reading.strangers & tally.known or suffixed > (
+        0 if reading.unit else max(1, reading.numbers / 50)
+    )
     return few and not mixed and not tally.too_long and not are_codes(tally, reading)
 
 

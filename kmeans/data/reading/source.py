@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from kmeans.wording import quoted
 
 HEAD_ROWS, HEAD_CELLS = 150, 20_000
 SPARE_LINES = 1_000  # titles, notes and empty lines, which do not count towards the limit on rows
-_DECLARED = {
+_DECLARED: dict[str, Any] = {
     "skip_rows": 0,
     "header": True,
     "header_rows": 1,
@@ -105,7 +105,9 @@ def open_source(data: bytes, options: ReadOptions, progress: Progress, like: Pre
     for page in pages:
         for changes in ({}, header, whole, whole | {"separator": earlier.separator}):
             try:
-                source = _laid_out(replace(page, options=replace(page.options, **changes)))
+                source = _laid_out(
+                    replace(page, options=replace(page.options, **changes)), wary=not earlier.units_row
+                )
             except ReadError as error:
                 refusal = refusal or error
                 continue
@@ -161,7 +163,7 @@ def _pages(data: bytes, options: ReadOptions, progress: Progress, like: Preceden
     yield Page(cells, replace(plain, **unset), types, classes=classes, readings=readings)
 
 
-def _laid_out(page: Page) -> Source:
+def _laid_out(page: Page, wary: bool = False) -> Source:
     data, options, notes = page.data, page.options, []
     start = 3 * data.startswith(codecs.BOM_UTF8)
     separator = "," if page.types is not None else options.separator or text.find_separator(data, start)
@@ -169,7 +171,7 @@ def _laid_out(page: Page) -> Source:
         if len(data) > MAX_ROWS and count_lines(data) - SPARE_LINES > MAX_ROWS:
             check_size(rows=text.count_rows(data) - SPARE_LINES)
         head, ends = _head(data, start, separator, options.skip_rows or 0)
-        layout = find_layout(head, options, spread=not page.merged)
+        layout = find_layout(head, options, spread=not page.merged, wary=wary)
         check_size(columns=layout.width - 1)  # a separator may end each line
     if len(page.sheets) > 1:
         notes.append(f"Read the sheet {quoted([options.sheet])}, one of {len(page.sheets)}.")

@@ -22,9 +22,7 @@ _UNPRINTABLE = re.compile(rb"[\x01-\x08\x0e-\x19\xee]")  # control and private-u
 _RARE = "\t;|"  # unlike commas and spaces, these seldom stand inside a number or a name
 _END = "\0end"
 _CELL = re.compile(rb'[^\x00-\x1f,;"]{1,200}')
-_MARKUP = re.compile(
-    r'\s*(<[?!]|<[a-zA-Z][^,;\t]*>\s*(<[^,;\t]*)?$|<(html|table)\b|\[?\s*\{\s*("|$)|\[\s*$|%PDF)'
-)
+_MARKUP = re.compile(r'\s*(<[?!]|<[a-z][^,;\t|]*>\s*$|<(?i:html|table)\b|\[?\s*\{\s*("|$)|\[\s*$|%PDF)')
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -33,7 +31,7 @@ def unicode_encoding(data: bytes) -> str | None:
     """The kind of Unicode that a file is in, if any."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf_16"
-    if b"\0" in (start := data[:4096]):  # half of each digit and separator
+    if 10 * (start := data[:4096]).count(0) > len(start):  # half of each digit and separator
         return "utf_16_le" if start[1::2].count(0) > start[::2].count(0) else "utf_16_be"
     return "utf_8" if data.isascii() or data.startswith(codecs.BOM_UTF8) or _decodes(data, "utf_8") else None
 

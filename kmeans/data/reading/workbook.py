@@ -83,7 +83,7 @@ def merges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
-    rows = sheet.iter_rows(preserve_errors=True) if sheet.height else iter(())
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.height else iter(())
     for number in count(1):
         try:
             row = next(rows, None)
