@@ -194,6 +194,12 @@ def test_numbers_with_a_suffix_are_not_erased():
     assert (table.frame["views"][0], table.questions[0].columns) == ("1.2k", ("views",))
 
 
+def test_a_wide_table_keeps_each_columns_type_place_and_gaps():
+    kinds = [X, RATINGS, ["a", "b"] * 20, [NAN, *X[1:]]]
+    frame = pd.DataFrame({f"c{j}": kinds[j % 4 if j < 8 else j % 2 * 3] for j in range(600)})
+    pd.testing.assert_frame_equal(read(frame.to_csv(index=False, na_rep="NA")).frame, frame)
+
+
 def test_a_column_can_be_read_otherwise():
     content = "a,b,c\n01,5 kg,1.50\n02,300 g,2\n03,7 kg,4\n"
     options = read(content).questions[0].answers[0].options.with_column("a", kind="numbers", missing=(3,))

@@ -15,7 +15,6 @@ from kmeans.data.reading.numbers import ColumnScan, add_block
 from kmeans.data.reading.options import MAX_ROWS, ColumnOptions, ReadError, ReadOptions, check_size
 from kmeans.data.reading.settling import Settled
 from kmeans.data.reading.source import SPARE_LINES
-from kmeans.data.reading.text import count_byte
 from kmeans.progress import Progress
 
 
@@ -30,9 +29,8 @@ class Body:
 
 
 def scan_body(grid: Grid, own: Sequence[ColumnOptions], progress: Progress) -> Body:
-    # At least the number of rows, however the lines end. Room that is never filled takes no memory.
-    lines = 1 + count_byte(grid.data, b"\n") + count_byte(grid.data, b"\r")
-    capacity = min(lines, len(grid.data) // grid.width + 1, MAX_ROWS + SPARE_LINES)
+    # Room that is never filled takes no memory.
+    capacity = min(grid.n_lines, len(grid.data) // grid.width + 1, MAX_ROWS + SPARE_LINES)
     scans = [ColumnScan(capacity, column.kind) for column in own]
     n_rows, kept = 0, []
     first: list[pa.RecordBatch] = []

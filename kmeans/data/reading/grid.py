@@ -47,6 +47,7 @@ class Grid:
     start: int  # the byte at which the body begins
     separator: str
     width: int
+    n_lines: int  # at least the number of rows
     types: np.ndarray | None = None  # (rows, columns) of Stored
 
     def blocks(self) -> Iterator[Block]:

@@ -316,6 +316,8 @@ def _is_units(row: Row, below: list[Row], numeric: list[int], wary: bool = False
 def column_names(header: Row | None, width: int) -> tuple[list[str], dict[int, str]]:
     """Unique names, and those of them, by position, that stand for an empty or a repeated header."""
     written = [" ".join(cell.split()) for cell in header or [""] * width]
+    if all(written) and len(set(written)) == len(written):
+        return written, {}
     names, made, taken, seen = [], {}, set(written), set()
     for j, cell in enumerate(written):
         name, copy = cell or f"Column {j + 1}", 1

@@ -244,6 +244,10 @@ def _weigh(scans: list[ColumnScan], mark: str, data: bytes, offsets: np.ndarray,
     n, raw = values.shape[1], np.frombuffer(data, np.uint8)
     bounds = offsets[::n].tolist()
     marked = [data.find(b".", start, end) >= 0 for start, end in pairwise(bounds)]
+    if all(marked) and all(scan._marks[mark] for scan in scans):
+        for scan in scans:
+            scan._marks[mark] += n
+        return
     lengths = np.diff(offsets).reshape(values.shape)
     if not all(marked):
         n_padded = (
@@ -255,7 +259,7 @@ def _weigh(scans: list[ColumnScan], mark: str, data: bytes, offsets: np.ndarray,
                 scans[i]._n_padded += int(n_padded[i])
     doubtful = None
     for i, scan in enumerate(scans):
-        if marked[i] and not scan._marks[mark]:
+        if marked[i] and not scan._marks.get(mark):
             if doubtful is None:
                 three_places = (raw.take(offsets[1:] - 4, mode="clip") == ord(".")).reshape(values.shape)
                 doubtful = three_places & (lengths > 4) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
@@ -265,7 +269,7 @@ def _weigh(scans: list[ColumnScan], mark: str, data: bytes, offsets: np.ndarray,
                 scan._keep(doubtful[i] * scan._kind(Form(mark=mark, doubtful=True)))
                 continue
         if marked[i]:
-            scan._marks[mark] += n
+            scan._marks[mark] = scan._marks.get(mark, 0) + n
 
 
 def _is_text(cells: pa.Array) -> bool:

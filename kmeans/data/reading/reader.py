@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -156,7 +156,7 @@ def _assemble(
         sheets=source.page.sheets,
         ambiguous_decimal=settled.ambiguous,
         zeros=zeros,
-        _frame=pd.DataFrame(series, copy=len(series) > 100),  # pandas is slow on many separate columns
+        _frame=_frame(series),
         _notes=tuple(notes),
         _readings=tuple(
             ColumnOptions(names[j], "text", na_is_text=j in regions)
@@ -236,6 +236,23 @@ def _na_is_text(cells: pa.ChunkedArray) -> bool:
 def _labels(cells: pa.ChunkedArray, gaps: pa.Array) -> pd.Series:
     cells = pc.utf8_trim_whitespace(cells)
     return pd.Series(strings(pc.if_else(pc.is_in(cells, gaps), None, cells)), copy=False)
+
+
+def _frame(columns: dict[str, Any]) -> pd.DataFrame:
+    """A few columns are not copied. Many are stacked by type, since pandas is slow on each separate one."""
+    if len(columns) <= 100:
+        return pd.DataFrame(columns, copy=False)
+    kinds = {name: cells.dtype.kind for name, cells in columns.items()}
+    parts = [
+        pd.DataFrame({name: columns[name] for name, kind in kinds.items() if kind not in "if"}, copy=False)
+    ]
+    for wanted in "if":
+        if names := [name for name, kind in kinds.items() if kind == wanted]:
+            parts.append(
+                pd.DataFrame(np.array([columns[name] for name in names]).T, columns=names, copy=False)
+            )
+    frame = pd.concat([part for part in parts if part.shape[1]], axis=1)
+    return frame.reindex(columns=list(columns))
 
 
 def _fits_integers(summary: Summary) -> bool:

@@ -167,8 +167,9 @@ def _laid_out(page: Page, wary: bool = False) -> Source:
     data, options, notes = page.data, page.options, []
     start = 3 * data.startswith(codecs.BOM_UTF8)
     separator = "," if page.types is not None else options.separator or text.find_separator(data, start)
+    line_ends = [text.count_byte(data, end) for end in (b"\n", b"\r")]
     with naming(options.sheet):
-        if len(data) > MAX_ROWS and count_lines(data) - SPARE_LINES > MAX_ROWS:
+        if max(line_ends) >= MAX_ROWS + SPARE_LINES:
             check_size(rows=text.count_rows(data) - SPARE_LINES)
         head, ends = _head(data, start, separator, options.skip_rows or 0)
         layout = find_layout(head, options, spread=not page.merged, wary=wary)
@@ -188,12 +189,8 @@ def _laid_out(page: Page, wary: bool = False) -> Source:
         units_row=layout.has_units,
     )
     types = None if page.types is None else page.types[layout.start :]
-    grid = Grid(data, ends[layout.start], separator, layout.width, types)
+    grid = Grid(data, ends[layout.start], separator, layout.width, 1 + sum(line_ends), types)
     return Source(page, grid, layout, assumed, notes + layout.notes)
-
-
-def count_lines(data: bytes) -> int:
-    return 1 + (text.count_byte(data, b"\n") or text.count_byte(data, b"\r"))
 
 
 def _head(data: bytes, start: int, separator: str, skipped: int) -> tuple[list[list[str]], list[int]]:
