@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
 
     about = "Cluster a table, as the app would. Whatever is not given is chosen for you."
     cluster = commands.add_parser("cluster", help="find the clusters of a table", description=about)
-    cluster.add_argument("file", help="a CSV, text or Excel file")
+    cluster.add_argument("file", help="a CSV, text, Excel, Weka, SPSS or Stata file")
     cluster.add_argument("-k", type=int, help="the number of clusters")
     cluster.add_argument("--columns", nargs="+", metavar="NAME", help="the columns to cluster on")
     cluster.add_argument("--scaling", help="auto, standard, robust, log or none")
@@ -106,18 +106,25 @@ def _cluster(options: argparse.Namespace) -> None:
 
 def _assign(options: argparse.Namespace) -> None:
     from kmeans.analysis.model import surprises
+    from kmeans.analysis.notes import doubts
     from kmeans.analysis.sources import source_of
-    from kmeans.interface import load
+    from kmeans.interface import Result, load
+    from kmeans.results.movement import roster, then_and_now
     from kmeans.wording import counted
 
-    model = load(options.saved, _working).model
+    saved = load(options.saved, _working)
+    model = saved.model
     with _working("Assigning the rows…") as progress:
         clustering = model.assign(source_of(options.file), options.sheet, progress)
-    _tell(*clustering.dataset.notes, *surprises(clustering))
+    table = clustering.dataset.table
+    _tell(*doubts(table, table.questions if table else ()), *clustering.dataset.notes, *surprises(clustering))
     if options.output:
         _write_rows(options.output, clustering, model.names)
-    for number, (name, size) in enumerate(zip(model.names, clustering.sizes, strict=True), 1):
-        print(_printable(f"{number}. {name}: {counted(size, 'row')}"))
+    for cluster, (name, size) in enumerate(zip(model.names, clustering.sizes, strict=True)):
+        then = f", against {model.sizes[cluster]:,} then" if model.sizes else ""
+        print(_printable(f"{cluster + 1}. {name}: {counted(size, 'row')}{then}"))
+    if model.sizes and isinstance(saved, Result):
+        print(then_and_now(model.sizes, clustering, roster(saved.analysis.clustering)).sentence)
 
 
 def _write_rows(path: str, clustering: "Clustering", names: Sequence[str]) -> None:
@@ -127,6 +134,7 @@ def _write_rows(path: str, clustering: "Clustering", names: Sequence[str]) -> No
         if Path(path).suffix.lower() != ".xlsx":
             write_file(path, exports.clustered_csv(clustering, names))
         elif workbook.fits_workbook(clustering):
+            _tell(*filter(None, [workbook.cut_cells(clustering)]))
             write_file(path, workbook.clustered_workbook(clustering, profiles.describe(clustering), names))
         else:
             raise InputError(f"A workbook is limited to {workbook.MAX_WORKBOOK_CELLS:,} cells. Write a CSV.")

@@ -4,8 +4,9 @@ from kmeans.ui.views import choosing
 from kmeans.ui.views.sidebar import sidebar
 
 analysis = sidebar("k_max")
-choice = analysis.choice
-choosing.verdict(analysis, choice)
-choosing.score_curves(analysis, choice)
-choosing.neighbours(analysis, choice)
+choosing.verdict(analysis)
+choosing.picture_and_elbow(analysis)
+choosing.reasons(analysis)
+choosing.segments_and_scores(analysis)
+choosing.neighbours(analysis)
 choosing.closer_look(analysis)

@@ -1,14 +1,14 @@
 """Was my file read right, and which columns count?"""
 
-from kmeans.ui.views import columns, reading, upload
+from kmeans.ui.views import asking, columns, leaving, reading, upload
 from kmeans.ui.views.sidebar import sidebar
 
 analysis = sidebar()
 upload.bring_data()
+asking.questions(analysis)
 reading.heading(analysis)
 reading.assumptions(analysis)
-columns.choose_roles(analysis)
-columns.warnings(analysis)
-columns.check_up(analysis)
-if not analysis.dataset.table:
-    reading.preview(analysis)
+asking.check_up(analysis)
+columns.table_of_columns(analysis)
+asking.findings(analysis)
+leaving.row_choices(analysis)

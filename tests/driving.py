@@ -18,7 +18,7 @@ AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .
   && document.getAnimations().every(({ playState }) => playState !== 'running')
   && [...document.querySelectorAll('[data-testid=stBidiComponentRegular]')]
     .filter((host) => !host.closest('.st-key-hidden') && host.getBoundingClientRect().top < innerHeight)
-    .every((host) => host.querySelector('.main-svg'))"""
+    .every((host) => host.querySelector('.main-svg, .km-columns'))"""
 LAPTOP = "laptop.test"  # loopback, under a name that the browser trusts no more than a local network's
 
 

@@ -24,6 +24,21 @@ def from_json(content: bytes, kind: type[T], what: str) -> T:
         raise InputError(f"The {what} is damaged, or is not JSON: {error}.") from None
 
 
+def require_whole(content: bytes, decoded: object, what: str) -> None:
+    """A key that is missing would silently take its default."""
+
+    def check(written: Any, full: Any) -> None:
+        if isinstance(full, dict):
+            if lacking := [key for key in full if key not in written]:
+                raise InputError(f"The {what} is damaged: it has no {lacking[0]!r}.")
+            written, full = [written[key] for key in full], list(full.values())
+        if isinstance(full, list):
+            for pair in zip(written, full, strict=False):
+                check(*pair)
+
+    check(msgspec.json.decode(content), msgspec.json.decode(to_json(decoded)))
+
+
 class _Head(msgspec.Struct):
     format: Any = None
     version: Any = None

@@ -1,7 +1,8 @@
 """Clusters that can be saved, and given to the rows of another file."""
 
+import codecs
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -11,9 +12,10 @@ import pandas as pd
 from kmeans.analysis.sources import File, Frame
 from kmeans.core.checks import as_centers
 from kmeans.core.fitting import row_errors
-from kmeans.data.dataset import Dataset, as_classes
+from kmeans.data.dataset import Dataset, as_classes, judged, per_id, with_words
 from kmeans.data.preparing import Recipe, prepare
-from kmeans.data.reading import ReadOptions, Table, read_table
+from kmeans.data.reading import ColumnOptions, ReadOptions, Table, read_like
+from kmeans.data.roles import FEW_ROWS, judge_columns
 from kmeans.data.transactions import Per
 from kmeans.errors import InputError
 from kmeans.methods import CenterRule, JoinedRule, MixtureRule, Rule
@@ -52,6 +54,10 @@ class Model:
             raise InputError("it needs one size and one limit for each cluster")
         if (self.mixture and self.cells) or (self.rule.k, self.rule.n_features) != self.centers.shape:
             raise InputError("its method does not match its centres")
+        try:
+            codecs.lookup(self.reading.encoding or "utf_8")
+        except (LookupError, ValueError):
+            raise InputError(f"{self.reading.encoding!r:.40} is no known encoding") from None
         object.__setattr__(self, "centers", as_centers(self.centers, *self.centers.shape))
 
     @property
@@ -69,12 +75,13 @@ class Model:
         """`table` is the file as it was read, before any grouping."""
         dataset, recipe, rule = clustering.dataset, clustering.prepared.recipe, clustering.rule
         described = [name for name in class_columns(clustering) if name not in recipe.columns]
+        read = [*per.columns, *per.kept] if per else [*recipe.columns, *described]
         return cls(
             tuple(names),
             clustering.centers,
             clustering.limits,
             recipe,
-            table.assumed if table else ReadOptions(),
+            table.pinned(read) if table else ReadOptions(columns=() if per else kinds_of(recipe)),
             tuple(Levels(name, tuple(as_classes(dataset.frame[name]).categories)) for name in described),
             tuple(clustering.sizes.tolist()),
             per,
@@ -100,20 +107,39 @@ class Model:
         )
 
     def _read(self, source: File | Frame, sheet: str | None, progress: Progress) -> Dataset:
-        needed, described = self.recipe.columns, [each.column for each in self.describing]
-        table = None
+        needed = list(dict.fromkeys(self.per.columns)) if self.per else self.recipe.columns
+        described = [each.column for each in self.describing]
         if isinstance(source, File):
-            table = read_table(io.BytesIO(source.content), ReadOptions(sheet=sheet), progress)
-        frame = table.frame if table else source.read(self.reading, progress).frame
-        frame = frame.rename(columns=_spellings(list(frame), [*needed, *described]))
+            table = read_like(io.BytesIO(source.content), self.reading, needed, sheet, progress)
+            table = table.renamed(_spellings(list(table.frame), [*needed, *described]))
+            dataset = judged(source.name, table.frame, table.columns, table)
+        else:
+            frame = source.frame.rename(columns=_spellings(list(source.frame), [*needed, *described]))
+            dataset = judged(source.name, _as_read_before(frame, self.reading), judge_columns(frame))
+        frame = dataset.frame
         if lacking := [name for name in needed if name not in frame]:
             raise InputError(_lacking(lacking, [name for name in frame if name not in needed]))
-        if empty := [name for name in needed if frame[name].isna().all()]:
+        if len(frame) >= FEW_ROWS and (empty := [name for name in needed if frame[name].isna().all()]):
             raise InputError(f"The file has no values in {quoted(empty)}, which the clusters were made from.")
-        table = replace(table, frame=frame) if table else None
-        return Dataset(
-            source.name, frame, tuple(needed), tuple(c for c in described if c in frame), table=table
-        )
+        dataset = per_id(dataset, self.per) if self.per else dataset
+        present = tuple(name for name in described if name in dataset.frame)
+        frame = with_words(dataset.table, present) if dataset.table else dataset.frame
+        return replace(dataset, frame=frame, features=tuple(self.recipe.columns), categories=present)
+
+
+def kinds_of(recipe: Recipe, codes: Mapping[str, float] | None = None) -> tuple[ColumnOptions, ...]:
+    """How to read a recipe's columns, where no more is known of the first file than its codes for missing."""
+    missing = {name: (code,) for name, code in (codes or {}).items()}
+    numbers = (ColumnOptions(m.name, "numbers", missing.get(m.name, ())) for m in recipe.measures)
+    return (*numbers, *(ColumnOptions(c.name, "text") for c in recipe.categories))
+
+
+def _as_read_before(frame: pd.DataFrame, reading: ReadOptions) -> pd.DataFrame:
+    """A DataFrame's numbers are taken as they are, but for the first file's codes for missing."""
+    coded = {
+        column.name: column.missing for column in reading.columns if column.missing and column.name in frame
+    }
+    return frame.assign(**{name: frame[name].mask(frame[name].isin(codes)) for name, codes in coded.items()})
 
 
 def _spellings(present: list[str], wanted: list[str]) -> dict[str, str]:

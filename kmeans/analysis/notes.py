@@ -1,9 +1,12 @@
 """What an analysis assumed and chose, in sentences."""
 
+from collections.abc import Sequence
+
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.stages import stage
 from kmeans.data.checkup import FarValues, Repeated, far_values, imbalances, repeated_columns
 from kmeans.data.planning import suggest_per
+from kmeans.data.reading import Question, Table
 from kmeans.data.scaling import SCALINGS
 from kmeans.data.transactions import Per
 from kmeans.wording import counted, quoted
@@ -24,10 +27,37 @@ def findings(analysis: Analysis) -> list[Repeated | FarValues | str]:
     return [*imbalances(prepared), *far[:MOST_FINDINGS], *repeated_columns(prepared)[:MOST_FINDINGS]]
 
 
+def open_questions(analysis: Analysis) -> list[Question]:
+    """One about columns' roles is settled once the user has given them roles, or has chosen the columns."""
+    table, spec = analysis.as_read.table, analysis.spec
+
+    def is_settled(question: Question) -> bool:
+        decided = spec.per or spec.columns is not None or set(question.columns) <= set(dict(spec.roles))
+        return bool(decided) and not any(answer.options for answer in question.answers)
+
+    return [question for question in (table.questions if table else ()) if not is_settled(question)]
+
+
+def doubts(table: Table | None, questions: Sequence[Question]) -> list[str]:
+    """For a reader who has no buttons: each question with its answers."""
+
+    def asked(question: Question) -> str:
+        codes = [a.options.encoding if a.options and not question.columns else None for a in question.answers]
+        named = len(set(codes)) == len(codes) and all(codes)
+        answers = [
+            f"{code}: {a.label}" if named else a.label
+            for code, a in zip(codes, question.answers, strict=True)
+        ]
+        return f"{question} ({' / '.join(answers)})"
+
+    return [*map(asked, questions), *(table.warnings if table else ())]
+
+
 def table_notes(analysis: Analysis) -> list[str]:
     """On reading, grouping and leaving out."""
     leaving = analysis.spec.leaving
-    return [*analysis.suggested.notes, *([str(leaving)] if leaving else [])]
+    asked = doubts(analysis.as_read.table, open_questions(analysis))
+    return [*asked, *analysis.suggested.notes, *([str(leaving)] if leaving else [])]
 
 
 def unassigned(analysis: Analysis) -> str:

@@ -60,6 +60,10 @@ class Spec:
             columns = tuple(dict.fromkeys([*columns, *roles]) if role is Role.FEATURE else others)
         return replace(self, roles=tuple((dict(self.roles) | roles).items()), columns=columns)
 
+    def grouped(self, per: Per | None) -> "Spec":
+        """The rows are then other rows, so those that were left out are forgotten."""
+        return replace(self, per=per, leaving=Leaving(), columns=None, roles=())
+
     def of_the_fit(self) -> "Spec":
         """Without what cannot change the clusters."""
         return replace(self, **{name: getattr(Spec, name) for name in _NOT_OF_THE_FIT})

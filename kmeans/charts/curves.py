@@ -36,7 +36,12 @@ def _curve(scores: pd.Series, chosen: int, size: float) -> dict[str, Any]:
 
 
 def _k_axis(scores: pd.DataFrame) -> dict[str, Any]:
-    return {"dtick": 1 if len(scores) <= 15 else 5, "range": [0.5, len(scores) + 0.5], "showgrid": False}
+    last = scores.index[-1]
+    return {
+        "dtick": 1 if last <= 15 else 5 if last <= 50 else 10,
+        "range": [0.5, last * 1.02 + 0.3],
+        "showgrid": False,
+    }
 
 
 def _upright(x: float, yref: str = "paper") -> dict[str, Any]:
@@ -52,7 +57,7 @@ def _upright(x: float, yref: str = "paper") -> dict[str, Any]:
 
 
 def elbow(scores: pd.DataFrame, chosen: int, suggested: int) -> Figure:
-    side = "left" if suggested < 0.8 * len(scores) else "right"
+    side = "left" if suggested < 0.8 * scores.index[-1] else "right"
     label = {
         "x": suggested,
         "y": 1,

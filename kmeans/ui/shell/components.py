@@ -54,6 +54,10 @@ def player(key: str, show: Any) -> None:
     _mount(key, "Player", show, None)
 
 
+def column_table(content: list[Any]) -> None:
+    _mount("columns", "ColumnTable", content, None)
+
+
 def chart(key: str, figure: Figure, label: str, height: int | None = None, on_click: Listener = None) -> None:
     """`label` is read out in the picture's place. `on_click` gets the clicked point's `customdata`."""
     height = height or figure["layout"]["height"]

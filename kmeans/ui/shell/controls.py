@@ -101,6 +101,16 @@ def typed(name: str, default: str = "") -> dict[str, Any]:
     return {"value": value, "key": mirror(name, value, keep)}
 
 
+def jotted(name: str, place: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of a search field, whose text is kept in `place`."""
+    value = place.get(name, "")
+    return {
+        "value": value,
+        "max_chars": 200,
+        "key": mirror(name, value, lambda text: place.update({name: text})),
+    }
+
+
 def slider(name: str, label: str, **options: Any) -> None:
     limits, value = settings.SETTINGS[name], settings.get(name)
     st.slider(label, limits.low, limits.high, value, key=mirror(name, value, _setter(name)), **options)

@@ -28,7 +28,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     if (!kind) return;
     host.view ??= new classes[kind](host, Plotly);
     const click = interactive ? (message) => setTriggerValue("message", message) : undefined;
-    host.view.load(content, kind === "Player" ? (edit) => window.kmeansKeeper.edit(edit) : click);
+    host.view.load(content, kind === "Chart" ? click : (edit) => window.kmeansKeeper.edit(edit));
   });
   return () => {
     // Streamlit also calls this for a call that a newer one has overtaken, on an element that is still in use.

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import gzip
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
@@ -34,7 +35,8 @@ def _home() -> str:
 
 
 def _our_script() -> str:
-    return f"{script()}\n{(Path(__file__).parent / 'page.js').read_text('utf-8')}"
+    ours = [(Path(__file__).parent / f"{name}.js").read_text("utf-8") for name in ("page", "columns")]
+    return re.sub(r"(?m)^import .*\n", "", "\n".join([script(), *ours]))
 
 
 @cache

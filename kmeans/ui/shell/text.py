@@ -1,7 +1,6 @@
 """Showing text that may hold a user's words. Streamlit reads most text as Markdown, so this goes as HTML."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -9,13 +8,6 @@ import streamlit as st
 
 if TYPE_CHECKING:  # the frame draws before pandas has loaded
     import pandas as pd
-
-
-@dataclass(frozen=True)
-class Markup:
-    """A table's cell that is HTML of our own."""
-
-    html: str
 
 
 def say(*sentences: str, tone: str = "plain") -> None:
@@ -27,11 +19,16 @@ def say(*sentences: str, tone: str = "plain") -> None:
         st.html(f"<div class='km-say km-{tone}' {role}>{lines}</div>")
 
 
+def verbatim(text: str) -> str:
+    """A button's label, which has to be Markdown. In a code span nothing is read as a mark."""
+    return f"` {' '.join(text.replace('`', 'ˋ').split())} `"
+
+
 def table(frame: "pd.DataFrame", look: str = "") -> None:
     """A table that draws in a fraction of `st.dataframe`'s time. `look` is a class in app.css."""
 
     def line(tag: str, cells: Iterable[object]) -> str:
-        shown = (cell.html if isinstance(cell, Markup) else escape(str(cell)) for cell in cells)
+        shown = (escape(str(cell)) for cell in cells)
         return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in shown)}</tr>"
 
     body = "".join(line("td", cells) for cells in frame.to_numpy(object))

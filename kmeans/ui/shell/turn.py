@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import CodeType
 
+import streamlit as st
+
 from kmeans.errors import InputError
-from kmeans.ui.shell import controls, edits, intake, keeper, keeping, settings
+from kmeans.ui.shell import column_edits, controls, edits, intake, keeper, keeping, settings
 from kmeans.ui.shell.text import say
 
 _log = logging.getLogger("kmeans")
@@ -32,7 +35,7 @@ def catch_up(page: str) -> None:
     with _guarded():
         controls.report_changes()
     with _guarded():
-        keeper.receive(edits.apply)
+        keeper.receive(lambda edit: (column_edits if "column" in edit else edits).apply(edit))
     settings.read_url(page)
     with _guarded():
         intake.finish_reading()
@@ -49,6 +52,7 @@ def keep() -> None:
 
 
 def draw(script: CodeType, shows_failures: bool) -> None:
+    st.html(f"<style>{(Path(__file__).parent / 'tables.css').read_text()}</style>")  # FOLD
     if keeper.is_awaited():
         say("Looking for your work in this browser…", tone="awaited")
         return

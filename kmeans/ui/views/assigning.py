@@ -1,5 +1,6 @@
 """Assigning another file, with the current clusters or a saved model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
@@ -9,14 +10,19 @@ from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.model import Model, surprises
 from kmeans.analysis.project import MAX_BYTES, is_project, load_project
 from kmeans.analysis.sources import File
+from kmeans.analysis.stages import stage
 from kmeans.errors import InputError
 from kmeans.results.clustering import Clustering
-from kmeans.results.profiles import Profile, describe
-from kmeans.ui.shell import controls, current
+from kmeans.results.exports import to_csv
+from kmeans.results.movement import Movement, Roster, roster, then_and_now
+from kmeans.results.profiles import Profile, beside, describe
+from kmeans.ui.shell import controls, current, downloads
 from kmeans.ui.shell.progress import working
-from kmeans.ui.shell.text import say
-from kmeans.ui.views.take_away import offer_rows
-from kmeans.wording import counted
+from kmeans.ui.shell.text import say, table
+from kmeans.ui.views.take_away import cut_cells, offer_rows
+from kmeans.wording import counted, share
+
+MOST_MOVERS = 1_000  # that are listed on the page
 
 
 @dataclass(eq=False)
@@ -42,13 +48,15 @@ class _Tray:
     """What has been handed in."""
 
     model: tuple[str, Model] | None = None
+    roster: Roster | None = None  # of a project
     refusal: str = ""
     newest: _NextFile | None = None
     usable: _NextFile | None = None
 
     def take_model(self, name: str, content: bytes) -> None:
         try:
-            self.model, self.refusal = (name, _model_in(name, content)), ""
+            model, self.roster = _model_in(name, content)
+            self.model, self.refusal = (name, model), ""
         except InputError as error:
             self.refusal = _refusal(name, error)
 
@@ -56,11 +64,17 @@ class _Tray:
         self.newest, self.refusal = _NextFile(File(name, content)), ""
 
 
-def _model_in(name: str, content: bytes) -> Model:
+def _model_in(name: str, content: bytes) -> tuple[Model, Roster | None]:
     if not is_project(name, content):
-        return model_file.load_model(content)
+        return model_file.load_model(content), None
     project = load_project(content)
-    return Analysis(project.source, project.spec, working).model
+    analysis = Analysis(project.source, project.spec, working)
+    return analysis.model, _roster(analysis)
+
+
+@stage()
+def _roster(analysis: Analysis) -> Roster | None:
+    return roster(analysis.clustering)
 
 
 def _refusal(name: str, error: InputError) -> str:
@@ -86,27 +100,49 @@ def assign_another_file(analysis: Analysis) -> None:
         model = tray.model[1] if tray.model else analysis.model
         if not isinstance(outcome := file.assigned(model), str):
             tray.usable = file
-            return _show_assigned(tray, file, outcome[0], outcome[1], model)
+            return _show_assigned(
+                tray, file, outcome[0], outcome[1], model, tray.roster if tray.model else _roster(analysis)
+            )
         if file is tray.newest:
             say(outcome, tone="error")
     return None
 
 
 def _show_assigned(
-    tray: _Tray, file: _NextFile, clustering: Clustering, profile: Profile, model: Model
+    tray: _Tray,
+    file: _NextFile,
+    clustering: Clustering,
+    profile: Profile,
+    model: Model,
+    earlier: Roster | None,
 ) -> None:
     def choose_sheet(sheet: str) -> None:
         tray.newest = replace(file, sheet=sheet)
 
     dataset, filled = clustering.dataset, clustering.prepared.n_filled
-    if (table := dataset.table) and len(table.sheets) > 1:
-        sheets = {sheet: sheet for sheet in table.sheets}
-        st.selectbox(
-            "Sheet", width=240, **controls.one_of("sheet", sheets, table.assumed.sheet, choose_sheet)
-        )
+    if (read := dataset.table) and len(read.sheets) > 1:
+        sheets = {sheet: sheet for sheet in read.sheets}
+        st.selectbox("Sheet", width=240, **controls.one_of("sheet", sheets, read.assumed.sheet, choose_sheet))
     assigned = f"{len(clustering.labels):,} of {counted(len(dataset.frame), 'row')} assigned"
     say(f"{dataset.name}: {assigned}", tone="heading")
     say(*dataset.notes, f"Gaps were filled in {counted(filled, 'row')}." if filled else "", tone="quiet")
-    say(*surprises(clustering), tone="warning")
-    st.dataframe(profile.table(model.names), hide_index=True)
-    offer_rows(clustering, profile, model.names, "assigned")
+    say(*(read.warnings if read else ()), *surprises(clustering), tone="warning")
+    if model.sizes:
+        _then_and_now(then_and_now(model.sizes, clustering, earlier), model.names)
+    else:
+        st.dataframe(profile.table(model.names, as_text=True), hide_index=True)
+    offer_rows(clustering, profile, model.names, "assigned", cut_cells(clustering))
+
+
+def _then_and_now(movement: Movement, names: Sequence[str]) -> None:
+    say(movement.sentence)
+    sizes = movement.table(names)
+    sizes = sizes.assign(**{name: sizes[name].map(share) for name in ("share then", "share now")})
+    table(sizes, "km-sheet")
+    flows, moved = movement.flows(names), movement.moved
+    if flows is None or moved is None or moved.empty:
+        return
+    st.subheader("Who moved where")
+    table(beside(flows, {"then ↓ now →": list(flows.index)}, first=True), "km-sheet")
+    st.dataframe(moved.head(MOST_MOVERS), hide_index=True, height=min(250, 38 + 35 * len(moved)), width=420)
+    downloads.button("Who moved, as CSV", lambda: to_csv(moved), "moved.csv", "text/csv")

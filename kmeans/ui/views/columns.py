@@ -1,114 +1,143 @@
-"""Which columns count, and what to know about each."""
+"""The one table of columns: what each holds, and what is done with it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.stages import stage
-from kmeans.data.checkup import histogram, imbalances
-from kmeans.data.preparing import SCALINGS
-from kmeans.data.roles import Role
+from kmeans.data.checkup import histogram
+from kmeans.data.roles import Column, Role
+from kmeans.data.scaling import SCALINGS, Measure
 from kmeans.errors import InputError
-from kmeans.ui.shell import controls, settings
+from kmeans.ui.shell import column_edits, components, controls, current
 from kmeans.ui.shell.desk import UPLOAD, desk
-from kmeans.ui.shell.text import Markup, say, table
-from kmeans.wording import counted
+from kmeans.ui.shell.text import say
+from kmeans.wording import as_in_column, counted, rounded
+
+PAGE = 40  # columns in sight at once
+ROLES = {
+    Role.FEATURE: "Cluster on",
+    Role.CATEGORY: "Describe",
+    Role.NAME: "Name the rows",
+    Role.IGNORED: "Leave out",
+}
+KINDS = {"numbers": "Numbers", "text": "Text"}
 
 
-def choose_roles(analysis: Analysis) -> None:
-    dataset = analysis.dataset
-    if not dataset.table:
-        return
-
-    def role(name: str) -> dict[str, Any]:
-        chosen, given = list(getattr(dataset, name)), Role.FEATURE if name == "features" else Role.CATEGORY
-
-        def choose(names: list[str]) -> None:
-            desk().edit(UPLOAD, lambda spec: spec.with_role(chosen, Role.IGNORED).with_role(names, given))
-            settings.change(columns=None)  # and with it the axes and placed centres
-
-        return {"default": chosen, "key": controls.mirror(name, chosen, choose, list(dataset.frame))}
-
-    left, right = st.container(key="roles").columns([3, 2])
-    left.multiselect("Cluster on", list(dataset.frame), wrap=True, **role("features"))
-    right.multiselect(
-        "Categories, to describe the clusters", list(dataset.frame), wrap=True, **role("categories")
-    )
-    with st.container(horizontal=True, gap="medium"):
-        controls.select("scale", "Scaling", SCALINGS, analysis.spec.scaling, key="scale-here", width=220)
-        features = set(dataset.features)
-        if n_gaps := sum(column.missing for column in dataset.table.columns if column.name in features):
-            titles = {True: "Fill with the median", False: "Leave those rows unassigned"}
-            options = controls.one_of(
-                "gaps",
-                titles,
-                analysis.spec.fill_gaps,
-                lambda fill: desk().edit(UPLOAD, lambda spec: replace(spec, fill_gaps=fill)),
-            )
-            st.radio(counted(n_gaps, "gap"), horizontal=True, **options)
+@dataclass(frozen=True)
+class _Choice:
+    value: str
+    options: dict[str, str] | None = None  # None where the value is only shown
 
 
-def warnings(analysis: Analysis) -> None:
+@dataclass(frozen=True)
+class _Line:
+    name: str
+    why: str
+    range: str
+    bars: list[int]  # heights, in percent
+    gaps: str
+    clustered: bool = False
+    role: _Choice | None = None
+    scaling: _Choice | None = None
+    kind: _Choice | None = None
+    codes: str | None = None
+
+
+def table_of_columns(analysis: Analysis) -> None:
+    roles, upload = analysis.roles, desk().upload if current.dataset_name() == UPLOAD else None
+    names = _in_sight(list(roles), editable=bool(upload))
+    table = analysis.suggested.table
+    judged = {column.name: column for column in table.columns} if table else {}
     try:
-        prepared = analysis.prepared
-    except InputError as error:  # the table of columns below is what the user needs to mend it
-        say(str(error), tone="error")
-        return
-    n_rows, n_filled = len(analysis.dataset.frame), analysis.prepared.n_filled
-    if n_filled or len(prepared.rows) < n_rows:
-        left_out = "with no measurement at all" if prepared.recipe.fill_gaps else "with gaps"
-        say(
-            f"{counted(len(prepared.rows), 'row')} will be clustered"
-            + (f", {n_filled:,} with filled and flagged gaps." if n_filled else ".")
-            + (
-                f" Left unassigned: {counted(n_rows - len(prepared.rows), 'row')} {left_out}."
-                if len(prepared.rows) < n_rows
-                else ""
-            ),
-            tone="info",
+        measures = {measure.name: measure for measure in analysis.prepared.recipe.measures}
+    except InputError:  # it has been said above, and this table is where to mend it
+        measures = {}
+    lines = [
+        _with_choices(
+            line, analysis, roles[line.name], measures.get(line.name), judged.get(line.name), bool(upload)
         )
-    say(*_imbalances(analysis), tone="warning")
+        for line in _facts(analysis, tuple(names))
+    ]
+    components.column_table([lines, desk().heard, upload and upload.version])
 
 
-@stage()
-def _imbalances(analysis: Analysis) -> list[str]:
-    return imbalances(analysis.prepared)
-
-
-@stage()
-def _shapes(analysis: Analysis) -> list[Markup]:
-    return [_bars(histogram(column)) for _, column in analysis.as_read.frame.items()]
-
-
-def check_up(analysis: Analysis) -> None:
-    dataset, frame = analysis.dataset, analysis.dataset.frame
-    judged = {column.name: column for column in dataset.table.columns} if dataset.table else {}
-    features, categories = set(dataset.features), set(dataset.categories)
-
-    def describe(name: str) -> tuple[str, str]:
-        role = "feature" if name in features else "category" if name in categories else "ignored"
-        as_category = name in categories or frame[name].dtype.kind not in "iuf"
-        clustered = "Clustered, as a category" if as_category else "Clustered"
-        reason = {"feature": "a measurement", "category": "the true groups", "ignored": "not chosen"}[role]
-        if name in judged:
-            reason = (
-                judged[name].reason if judged[name].role == role else f"your choice ({judged[name].reason})"
+def _in_sight(names: list[str], editable: bool) -> list[str]:
+    """A wide table is searched, shown a page at a time, and given a role all at once."""
+    if len(names) <= PAGE:
+        return names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = (
+            st.text_input("Find columns", width=240, **controls.jotted("find columns", current.scratch()))
+            .strip()
+            .casefold()
+        )
+        found = [name for name in names if search in name.casefold()]
+        pages = {
+            first: f"{first + 1:,} to {min(first + PAGE, len(found)):,}"
+            for first in range(0, len(found), PAGE)
+        }
+        first = current.scratch().get("first column", 0)
+        first = first if first in pages else 0
+        if len(pages) > 1:
+            turn = controls.one_of(
+                "page", pages, first, lambda to: current.scratch().update({"first column": to})
             )
-        return {"feature": clustered, "category": "Describes", "ignored": "Left out"}[role], reason
+            st.selectbox(f"Of {len(found):,}", width=170, **turn)
+        if editable and found:
+            roles = [role for role in ROLES if role is not Role.NAME]
+            key = controls.mirror("all roles", None, lambda role: column_edits.set_role(found, role))
+            st.selectbox(f"Role of all {len(found):,}", roles, None, ROLES.__getitem__, key, width=190)
+    say("" if found else "No column has that in its name.", tone="quiet")
+    return found[first : first + PAGE]
 
-    lines = pd.DataFrame([(name, *describe(name)) for name in frame], columns=["Column", "Role", "Why"])
-    lines["Missing"] = [f"{judged[name].missing if judged else 0:,}" for name in frame]
-    lines["Shape"] = _shapes(analysis)
-    table(lines, "km-sheet km-columns")
+
+@stage()
+def _facts(analysis: Analysis, names: tuple[str, ...]) -> list[_Line]:
+    lines, frame = [], analysis.suggested.frame
+    for name in names:
+        counts, n_gaps = histogram(frame[name]), int(frame[name].isna().sum())
+        bars = [ceil(100 * count / max(counts)) for count in counts]
+        lines.append(_Line(name, "", _range(frame[name]), bars, f"{n_gaps:,}" if n_gaps else ""))
+    return lines
 
 
-def _bars(counts: list[int]) -> Markup:
-    """One element cut to the bars' outline, since `st.html` removes SVG. Even a single row shows."""
-    top, pitch = max(counts, default=0), 192 // max(len(counts), 1)
-    heights = [ceil(22 * count / top) for count in counts]
-    outline = "".join(f"M{pitch * i} 22v-{h}h{pitch - 2}v{h}z" for i, h in enumerate(heights) if h)
-    return Markup(f"<div class='km-bars' style=\"clip-path:path('{outline}')\"></div>" if outline else "")
+def _range(column: pd.Series) -> str:
+    if column.dtype.kind not in "iuf":
+        return counted(column.nunique(), "value")
+    low, high = column.min(), column.max()
+    return (
+        "" if pd.isna(low) else " to ".join(dict.fromkeys(as_in_column(map(rounded, (low, high)), low, high)))
+    )
+
+
+def _with_choices(
+    line: _Line,
+    analysis: Analysis,
+    role: Role,
+    measure: Measure | None,
+    judged: Column | None,
+    editable: bool,
+) -> _Line:
+    line = replace(line, clustered=role is Role.FEATURE)
+    treatment = (
+        measure.title if measure else "As categories" * (line.clustered and not (judged and judged.numeric))
+    )
+    if not editable:
+        return replace(line, role=_Choice(ROLES[role]), scaling=_Choice(treatment))
+    own = dict(analysis.spec.scalings).get(line.name, "")
+    scalings = {"": f"As the rest ({SCALINGS[analysis.spec.scaling]})" if own else treatment, **SCALINGS}
+    line = replace(
+        line, role=_Choice(role, {**ROLES}), scaling=_Choice(own, scalings) if measure else _Choice(treatment)
+    )
+    if not judged:
+        return line
+    return replace(
+        line,
+        why="" if judged.role is role is Role.FEATURE else judged.reason,
+        kind=_Choice("numbers" if judged.numeric else "text", KINDS),
+        codes="; ".join(f"{code:.12g}" for code in judged.codes) if judged.numeric else None,
+    )

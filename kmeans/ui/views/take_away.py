@@ -7,6 +7,7 @@ import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.model_file import model_json
+from kmeans.analysis.stages import stage
 from kmeans.charts.scenes import report_of
 from kmeans.results import exports, workbook
 from kmeans.results.clustering import Clustering
@@ -25,12 +26,26 @@ def _offer(
         say(about)
 
 
-def offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], stem: str) -> None:
-    about = "Every row as it was written, plus its cluster, name, distance and flags."
+@stage()
+def _cut_cells(analysis: Analysis) -> str | None:
+    return cut_cells(analysis.clustering)
+
+
+def cut_cells(clustering: Clustering) -> str | None:
+    return workbook.cut_cells(clustering) if workbook.fits_workbook(clustering) else None
+
+
+def offer_rows(
+    clustering: Clustering, profile: Profile, names: Sequence[str], stem: str, cut: str | None
+) -> None:
+    about = (
+        "Every row as it was written, plus its cluster, name, distance and flags. "
+        "Text that would run as a formula gets an apostrophe."
+    )
     _offer("Rows as CSV", about, lambda: exports.clustered_csv(clustering, names), f"{stem}.csv", "text/csv")
     fits = workbook.fits_workbook(clustering)
     too_large = f"A workbook is limited to {workbook.MAX_WORKBOOK_CELLS:,} cells. The CSV holds everything."
-    about = "The same, with a sheet of cluster profiles." if fits else too_large
+    about = f"The rows, and a sheet of cluster profiles. {cut or ''}" if fits else too_large
     _offer(
         "Rows for Excel",
         about,
@@ -43,7 +58,7 @@ def offer_rows(clustering: Clustering, profile: Profile, names: Sequence[str], s
 
 def offers(analysis: Analysis) -> None:
     clustering, profile, names = analysis.clustering, analysis.profile, analysis.names
-    offer_rows(clustering, profile, names, "clusters")
+    offer_rows(clustering, profile, names, "clusters", _cut_cells(analysis))
     about = "The pictures, profiles and method, in one page that opens offline."
     _offer(
         "Report",
