@@ -1,9 +1,12 @@
 """Weka's, SPSS's and Stata's files, as rows of cells under their names."""
 
-import io
+import pickle
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from kmeans.data.reading.options import ReadError, check_size
@@ -26,25 +29,18 @@ def is_weka(text: bytes) -> bool:
 
 
 def read_binary_dataset(data: bytes) -> Dataset:
-    import pyreadstat
-
-    maker, read = ("SPSS", pyreadstat.read_sav) if data.startswith(_SPSS) else ("Stata", pyreadstat.read_dta)
+    maker, script = "SPSS" if data.startswith(_SPSS) else "Stata", Path(__file__).with_name("unpack.py")
+    command = [sys.executable, "-P", str(script), maker, str(MAX_SHEET_CELLS)]
     try:
-        _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
-        _check_size(about.number_rows or 0, len(about.column_names))
-        most = MAX_SHEET_CELLS // max(len(about.column_names), 1) + 1  # a file need not state its length
-        columns, about = read(io.BytesIO(data), row_limit=most, output_format="dict")
-    except ReadError:
-        raise
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
-        raise ReadError(f"The {maker} file cannot be opened: {str(error).rstrip('.')}.") from error
+        found = pickle.loads(
+            subprocess.run(command, input=data, capture_output=True, check=True, timeout=120).stdout
+        )
+    except subprocess.SubprocessError as error:
+        raise ReadError(f"The {maker} file cannot be opened: it is damaged.") from error
+    if isinstance(found, str):
+        raise ReadError(f"The {maker} file cannot be opened: {found}.")
+    columns, classes = found
     _check_size(max(map(len, columns.values()), default=0), len(columns))
-    classes = {
-        name
-        for name, labels in about.variable_value_labels.items()
-        if about.variable_measure.get(name) not in ("ordinal", "scale")
-        and all(cell in labels for cell in set(columns[name]) if cell is not None and cell == cell)
-    }
     return chain([list(columns)], map(list, zip(*columns.values(), strict=False))), frozenset(classes)
 
 
@@ -75,7 +71,9 @@ def read_weka(text: bytes) -> Dataset:
 
 
 def _damaged(error: Exception) -> ReadError:
-    cause = getattr(error, "message", str(error)).replace(" at line %d", "").replace(" in line %d", "")
+    cause = (
+        (getattr(error, "message", None) or str(error)).replace(" at line %d", "").replace(" in line %d", "")
+    )
     return ReadError(f"The Weka file cannot be read: {cause[:200].rstrip('.,')}.")
 
 
