@@ -30,6 +30,19 @@ def customers():
 
 
 @pytest.fixture
+def orders():
+    """Invoice lines of 60 customers, who have from 1 to 12 orders each."""
+    rng = np.random.default_rng(0)
+    buyers = np.repeat(np.arange(60), 1 + np.arange(60) % 12)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(365, size=len(buyers)), "D")
+    frame = pd.DataFrame({"Invoice": 50_000 + np.arange(len(buyers)), "Date": days.strftime("%Y-%m-%d")})
+    frame = frame.assign(Customer=[f"C{1000 + buyer}" for buyer in buyers]).loc[frame.index.repeat(2)]
+    return frame.assign(
+        Quantity=rng.integers(1, 9, len(frame)), Price=rng.lognormal(2, 0.5, len(frame)).round(2)
+    )
+
+
+@pytest.fixture
 def analyse_file():
     """From a frame or a file's text to its analysis, as the app makes it."""
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from kmeans import analyze, load
+from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.errors import InputError
 
 OURS = ["cluster", "name", "distance", "flags"]
@@ -65,3 +66,44 @@ def test_a_bad_option_is_named(customers, options, message):
 def test_a_bad_source_is_named(source, message):
     with pytest.raises(InputError, match=message):
         analyze(source)
+
+
+def test_with_no_options_the_result_says_what_it_chose(customers):
+    result = analyze(customers)
+    assert (result.k, result.method, result.choice.k) == (3, "k-means", 3)
+    assert "The rows form 3 natural clusters." in result.notes
+
+
+@pytest.mark.parametrize("k", [None, 2])
+def test_another_method_is_chosen_where_it_is_clearly_better_and_is_named(k):
+    moons = EXAMPLES["moons"].load(Blobs()).frame
+    result = analyze(moons, k=k)
+    assert result.rows.groupby("group").cluster.nunique().tolist() == [1, 1]
+    assert result.method == "joined" and any("joined cells" in note for note in result.notes)
+    assert analyze(moons, k=k, method="k-means").rows.groupby("group").cluster.nunique().max() > 1
+
+
+def test_a_question_is_in_the_notes_with_its_answers(customers):
+    text = customers.rename(columns={"income": "доход"}).to_csv(index=False)
+    notes = analyze(io.BytesIO(text.encode("cp1251"))).notes
+    assert "Which encoding" in notes[0] and "cp1251: доход" in notes[0]
+
+
+@pytest.mark.parametrize("name", ["work.kmeans", "model.json"])
+def test_transactions_are_grouped_in_the_result_and_in_what_it_saves(orders, tmp_path, name):
+    orders.to_csv(path := tmp_path / "orders.csv", index=False)
+    assert any("per to “Customer”" in note for note in analyze(path, k=2).notes)
+    result = analyze(path, per="Customer")
+    assert result.rows.amount.sum() == pytest.approx((orders.Quantity * orders.Price).sum())
+    result.save(tmp_path / name)
+    for later in (path, orders):
+        assert load(tmp_path / name).assign(later).cluster.equals(result.rows.cluster)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_reordering_columns_or_changing_a_unit_leaves_the_clusters_alone(seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.lognormal(0, [0.2, 0.5, 1, 1.5], (300, 4))).add_prefix("m")
+    other = (frame * rng.choice([0.001, 2.54, 1000], 4))[frame.columns[rng.permutation(4)]]
+    for k in (None, 5):
+        assert analyze(frame, k=k).rows.cluster.equals(analyze(other, k=k).rows.cluster)

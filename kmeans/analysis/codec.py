@@ -1,5 +1,6 @@
 """Frozen dataclasses as JSON and back, checked against their types."""
 
+from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
 import msgspec
@@ -27,16 +28,17 @@ def from_json(content: bytes, kind: type[T], what: str) -> T:
 def require_whole(content: bytes, decoded: object, what: str) -> None:
     """A key that is missing would silently take its default."""
 
-    def check(written: Any, full: Any) -> None:
-        if isinstance(full, dict):
-            if lacking := [key for key in full if key not in written]:
-                raise InputError(f"The {what} is damaged: it has no {lacking[0]!r}.")
-            written, full = [written[key] for key in full], list(full.values())
-        if isinstance(full, list):
-            for pair in zip(written, full, strict=False):
+    def check(written: Any, value: Any) -> None:
+        if is_dataclass(value):
+            for field in fields(value):
+                if field.name not in written:
+                    raise InputError(f"The {what} is damaged: it has no {field.name!r}.")
+                check(written[field.name], getattr(value, field.name))
+        elif isinstance(value, tuple):
+            for pair in zip(written, value, strict=False):
                 check(*pair)
 
-    check(msgspec.json.decode(content), msgspec.json.decode(to_json(decoded)))
+    check(msgspec.json.decode(content), decoded)
 
 
 class _Head(msgspec.Struct):

@@ -38,7 +38,7 @@ class _Noting:
     _reads: Reads
 
     def __getattr__(self, name: str) -> Hashable:
-        return self._reads.setdefault(name, vars(self._spec)[name])
+        return self._reads.setdefault(name, getattr(self._spec, name))
 
 
 class Staged:

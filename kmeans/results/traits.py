@@ -10,6 +10,7 @@ from kmeans.results.summaries import Rates, Summary, named_as_amount
 from kmeans.wording import counted, isolated, share
 
 NOTABLE = 0.5  # deviations between a cluster and the other rows that are worth a mention
+GLANCE = 42  # letters in a cluster's name
 LONGEST = 28  # letters of a column's name in a cluster's
 _PLAINER = {
     f"low {RECENCY}": "recent",
@@ -49,8 +50,16 @@ def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.nd
 
 
 def short_names(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
+    """By two traits each, or by one where long column names would make that too long to read at a glance."""
+    fuller, briefer = (_names_by(most, summaries, rates, sizes) for most in (2, 1))
+    return fuller if max(map(len, fuller)) <= GLANCE else briefer
+
+
+def _names_by(
+    most: int, summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray
+) -> tuple[str, ...]:
     clustered, names = [summary for summary in summaries if summary.clustered], []
-    for cluster, traits in enumerate(_traits(clustered, sizes, 2)):
+    for cluster, traits in enumerate(_traits(clustered, sizes, most)):
         parts = [_phrase(word, clustered[column]) for column, word in traits.items()]
         parts += [_cut(r.title(level)) for r, level in _marked_classes(rates, cluster) if r.clustered]
         name = ", ".join(parts[:3]) or ("average" if sizes[cluster] else "empty")

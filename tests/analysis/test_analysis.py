@@ -24,7 +24,7 @@ def work_done(analysis, **changes):
 
 def test_a_change_computes_only_the_stages_that_read_it(customers, analyse_file):
     analysis = analyse_file(customers)
-    assert work_done(analysis) == {"Reading", "Preparing", "Running", "Finding", "Describing"}
+    assert work_done(analysis) == {"Reading", "Grouping", "Preparing", "Running", "Finding", "Describing"}
     assert work_done(analysis) == set()
     assert work_done(analysis, seed=5) == {"Running"}
     assert work_done(analysis, k=4) == {"Running", "Finding", "Describing"}

@@ -1,5 +1,7 @@
 import io
 import json
+import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -67,7 +69,7 @@ def test_a_bad_file_loses_nothing_and_a_new_file_starts_with_fresh_names(visit, 
     enter(page, "Clusters (k)", 4)
     expect(page.get_by_role("alert")).to_contain_text("k = 4 is too many: the data has only 3 distinct rows")
     enter(page, "Clusters (k)", 2)
-    expect(page.get_by_label("Name of cluster 1")).to_have_value("Cluster 1")
+    expect(page.get_by_label("Name of cluster 1")).to_have_value(re.compile("Low"))
 
 
 def test_pasted_cells_and_a_second_try_with_other_settings_become_the_dataset(visit):
@@ -85,18 +87,65 @@ def test_pasted_cells_and_a_second_try_with_other_settings_become_the_dataset(vi
     expect(page.get_by_role("heading", name="odd.csv")).to_be_visible()
 
 
-def test_assumptions_and_roles_can_be_overridden(visit, customers):
+def test_a_question_is_answered_with_one_click_and_any_guess_is_put_right_in_the_table(visit, customers):
     customers.loc[40:48, "age"] = -999
-    page = with_file(visit, customers.to_csv(index=False))
+    text = customers.rename(columns={"income": "średnia płaca"}).to_csv(index=False)
+    page = with_file(visit, text.encode("cp1250"))
+    page.get_by_role("button", name="średnia").click()
+    expect(page.get_by_label("Role of średnia płaca")).to_have_value("feature")
+    expect(page.get_by_text("Which encoding")).to_have_count(0)
     expect(page.get_by_text("10 with filled")).to_be_visible()
-    page.get_by_text("Count -999 as missing").click()
-    expect(page.get_by_text("1 with filled")).to_be_visible()
+    enter(page, "Missing codes of age", "many")
+    expect(page.get_by_role("alert")).to_contain_text("Missing codes are numbers")
+    expect(page.get_by_label("Missing codes of age")).to_have_value("-999")
+    enter(page, "Missing codes of age", "")
+    expect(page.get_by_text(", 1 with filled")).to_be_visible()
     page.get_by_text("Leave those rows unassigned").click()
     expect(page.get_by_text("118 rows will be clustered")).to_be_visible()
-    choose(page, "Cluster on", "region")
-    page.keyboard.press("Escape")
+    page.get_by_label("Scaling of balance").select_option("robust")
+    page.get_by_label("Reading of id").select_option("numbers")
+    page.get_by_label("Role of region").select_option("feature")
     open_page(page, "Watch")
     expect(page.locator(".km-note")).to_contain_text("6 columns")
+    page.reload()
+    open_page(page, "Your data")
+    expect(page.get_by_label("Scaling of balance")).to_have_value("robust")
+    expect(page.get_by_label("Reading of id")).to_have_value("numbers")
+
+
+def test_two_thousand_columns_can_be_searched_and_given_a_role_on_a_phone(visit):
+    table = pd.DataFrame(np.random.default_rng(0).random((30, 2000)).round(2)).add_prefix("c")
+    page = with_file(partial(visit, width=390), table.to_csv(index=False))
+    enter(page, "Find columns", "c199")
+    expect(page.locator(".km-columns tbody tr")).to_have_count(11)
+    choose(page, "Role of all 11", "Leave out")
+    expect(page.get_by_label("Role of c1995")).to_have_value("ignored")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+
+
+def test_transactions_become_customers_who_can_be_found_left_out_and_followed(visit, orders):
+    page = with_file(visit, orders.to_csv(index=False), "orders.csv")
+    page.get_by_role("button", name="Make one row for each").click()
+    expect(page.get_by_role("heading", name="orders.csv: 60 rows")).to_be_visible()
+    page.get_by_role("button", name="Leave rows out").click()
+    choose(page, "Where", "orders")
+    choose(page, "Test", "is above")
+    page.get_by_label("Value", exact=True).fill("11")
+    page.get_by_role("button", name="Leave them out").click()
+    expect(page.get_by_text("Left out: rows where “orders” is above 11")).to_be_visible()
+    open_page(page, "Results")
+    open_tab(page, "Rows")
+    enter(page, "Find by name", "c1007")
+    expect(page.get_by_text("1 row, the most typical")).to_be_visible()
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 52})
+    page.get_by_role("button", name="Leave out 1 row").click()
+    expect(page.get_by_text("0 rows, the most typical")).to_be_visible()
+    open_tab(page, "Download")
+    rows = pd.read_csv(io.BytesIO(download(page, "Rows as CSV")))
+    assert (rows["flags"] == "left out").equals((rows.orders > 11) | (rows.Customer == "C1007"))
+    open_tab(page, "Assign")
+    upload(page, "later.csv", orders.iloc[::3].to_csv(index=False), uploader=1)
+    expect(page.get_by_role("heading", name="Who moved where")).to_be_visible()
 
 
 def test_a_second_tab_sees_nothing_of_the_upload_and_leaves_the_first_alone(visit, customers):

@@ -10,10 +10,10 @@ import pytest
 from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.data.reading import read_table
-from kmeans.results.clustering import best_clustering
 from kmeans.results.exports import clustered_csv, to_csv
 from kmeans.results.profiles import describe
 from kmeans.results.workbook import clustered_workbook, cut_cells
+from tests.building import best_clustering
 
 NAMES = ["Young", "Middle", "Rich"]
 

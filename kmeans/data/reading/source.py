@@ -1,13 +1,11 @@
 """From a path or a file object to the head of its table and the grid below it."""
 
 import codecs
-import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -27,6 +25,8 @@ from kmeans.data.reading.options import (
     check_size,
     folded,
 )
+from kmeans.errors import InputError
+from kmeans.files import read_file
 from kmeans.progress import Progress
 from kmeans.wording import quoted
 
@@ -73,24 +73,13 @@ class Source:
 
 
 def load(source: str | os.PathLike[str] | BinaryIO) -> bytes:
-    if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).open("rb") as stream:
-                return load(stream)
-        except OSError as error:
-            raise ReadError(f"The file cannot be opened: {error.strerror}.") from error
-    size = 0
-    if source.seekable():
-        size = source.seek(0, os.SEEK_END)
-        source.seek(0)
-    if size <= MAX_BYTES:
-        # A BytesIO shares its bytes with the result of getvalue.
-        data = source.getvalue() if isinstance(source, io.BytesIO) else source.read(size or MAX_BYTES + 1)
-        if not data:
-            raise ReadError("The file is empty.")
-        if len(data) <= MAX_BYTES:
-            return data
-    raise ReadError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
+    try:
+        _, data = read_file(source, MAX_BYTES)
+    except InputError as error:
+        raise ReadError(str(error)) from None
+    if not data:
+        raise ReadError("The file is empty.")
+    return data
 
 
 def open_source(data: bytes, options: ReadOptions, progress: Progress, like: Precedent | None) -> Source:

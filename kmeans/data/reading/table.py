@@ -1,6 +1,6 @@
 """What reading a file gives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -63,6 +63,10 @@ class Table:
                 yield [
                     RESTORED[k](cell) for k, cell in zip(kinds[:, j].tolist(), cells.to_pylist(), strict=True)
                 ]
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        columns = tuple(replace(column, name=names.get(column.name, column.name)) for column in self.columns)
+        return replace(self, columns=columns, _frame=self._frame.rename(columns=names))
 
     def pinned(self, names: Iterable[str]) -> ReadOptions:
         """How the file and these columns were read, for `read_like`."""

@@ -80,12 +80,15 @@ def findings(analysis: Analysis) -> None:
     except InputError:
         return
     say(*(finding for finding in found if isinstance(finding, str)), tone="warning")
+    box = st.container(key="findings", gap="xxsmall")
     for finding in (finding for finding in found if not isinstance(finding, str)):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with box.container(horizontal=True, wrap=False, vertical_alignment="center"):
             say(str(finding), tone="quiet")
             if isinstance(finding, FarValues) and current.dataset_name() == UPLOAD:
                 label, key = (
                     f"Leave out {counted(len(finding.rows), 'row')}",
                     f"far-{hash(finding.condition)}",
                 )
-                st.button(label, key, on_click=partial(leave_out, conditions=(finding.condition,)))
+                st.button(
+                    label, key, on_click=partial(leave_out, conditions=(finding.condition,)), type="tertiary"
+                )

@@ -8,7 +8,7 @@ import streamlit as st
 from kmeans.analysis import model_file
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.model import Model, surprises
-from kmeans.analysis.project import MAX_BYTES, is_project, load_project
+from kmeans.analysis.project import is_project, load_project
 from kmeans.analysis.sources import File
 from kmeans.analysis.stages import stage
 from kmeans.errors import InputError
@@ -86,7 +86,7 @@ def assign_another_file(analysis: Analysis) -> None:
     tray, (left, right) = current.scratch().setdefault("tray", _Tray()), st.columns(2, gap="medium")
     with left:
         label = "A saved model or project, or none to use the current clusters"
-        controls.uploader("model-file", label, tray.take_model, max_upload_size=MAX_BYTES // 2**20)
+        controls.uploader("model-file", label, tray.take_model)
     with right:
         controls.uploader("next-file", "The file to assign", tray.take_file)
     if tray.model or tray.newest or tray.refusal:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -30,7 +31,7 @@ KINDS = {"numbers": "Numbers", "text": "Text"}
 @dataclass(frozen=True)
 class _Choice:
     value: str
-    options: dict[str, str] | None = None  # None where the value is only shown
+    options: dict[Any, str] | None = None  # None where the value is only shown
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def _with_choices(
     own = dict(analysis.spec.scalings).get(line.name, "")
     scalings = {"": f"As the rest ({SCALINGS[analysis.spec.scaling]})" if own else treatment, **SCALINGS}
     line = replace(
-        line, role=_Choice(role, {**ROLES}), scaling=_Choice(own, scalings) if measure else _Choice(treatment)
+        line, role=_Choice(role, ROLES), scaling=_Choice(own, scalings) if measure else _Choice(treatment)
     )
     if not judged:
         return line

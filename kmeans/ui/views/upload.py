@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from kmeans.analysis import project
-from kmeans.data.reading import ENCODINGS, MAX_COLUMNS, MAX_ROWS, SEPARATORS, ReadOptions
+from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, ReadOptions
 from kmeans.ui.shell import controls, intake
 from kmeans.ui.shell.text import say
 
@@ -17,7 +16,7 @@ def bring_data() -> None:
     limits = f"up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
     label = f"Upload a table of {limits}, or a saved project. It is kept for this tab only."
     with left:
-        controls.uploader("file", label, intake.take, max_upload_size=project.MAX_BYTES // 2**20)
+        controls.uploader("file", label, intake.take, max_upload_size=MAX_BYTES // 2**20)
     box = right.popover("Paste a table", width="stretch", key="pasting", on_change="rerun")
     with box, st.form("paste", border=False, width=480):
         st.text_area("Cells copied from a spreadsheet", height=200, key="pasted")
