@@ -1,0 +1,69 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kmeans
+
+PROBE = """
+from kmeans.core.compiled import kernel
+from kmeans.core.lanes import WIDTH
+
+@kernel
+def width():
+    return WIDTH
+
+print(width(), "loaded" if width.stats.cache_hits else "compiled")
+"""
+
+
+@pytest.fixture
+def install(tmp_path):
+    """A copy of the engine, beside a program whose kernel takes in a value from `lanes.py`."""
+    source, unwanted = Path(kmeans.__file__).parent, shutil.ignore_patterns("__pycache__")
+    shutil.copytree(source / "core", tmp_path / "kmeans/core", ignore=unwanted)
+    for module in source.glob("*.py"):
+        shutil.copy(module, tmp_path / "kmeans")
+    (tmp_path / "probe.py").write_text(PROBE)
+    return tmp_path
+
+
+def run(install, program="import probe", **settings):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(install / "cache")} | settings
+    command = [sys.executable, "-B", "-c", program]
+    return subprocess.check_output(command, cwd=install, env=environment, text=True).strip()
+
+
+def test_it_runs_with_nowhere_to_write(install):
+    # A file in a folder's place stops even the superuser.
+    for blocked in ("cache", "home", "__pycache__", "kmeans/core/__pycache__"):
+        (install / blocked).touch()
+    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(install / "home"))
+    assert run(install, "import kmeans.core.fitting, probe", **home) == "16 compiled"
+    assert not list(install.rglob("*.nbi"))
+
+
+def test_a_cut_cache_file_is_compiled_again_and_mended(install):
+    run(install)
+    for pattern, share in [("*.nbi", 0), ("*.nbi", 0.5), ("*.nbc", 0.5)]:
+        (path,) = install.rglob(pattern)
+        os.truncate(path, int(share * path.stat().st_size))
+        assert run(install) == "16 compiled"
+    assert run(install) == "16 loaded"
+
+
+def test_the_cache_follows_what_the_sources_say_and_not_their_dates(install):
+    run(install)
+    lanes, (code,) = install / "kmeans/core/lanes.py", install.rglob("*.nbc")
+    old_code = code.read_bytes()
+    lanes.touch()
+    assert run(install) == "16 loaded"
+
+    lanes.write_bytes(lanes.read_bytes().replace(b"WIDTH = 16", b"WIDTH = 32"))
+    os.utime(lanes, (0, 0))
+    assert run(install) == "32 compiled"
+    code.write_bytes(old_code)  # as if that process had ended between writing the index and the code
+    assert run(install) == "32 compiled"
