@@ -10,18 +10,23 @@ import hashlib
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import singledispatch
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import overload, register_jitable
 
 from kmeans.threads import N_THREADS, in_parallel
 
 WORTH_A_THREAD = 100_000  # cells of data; below this, waking a thread costs more than it saves
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 # numba notices an edit to a kernel's own file, but not to a file whose code the kernel took in.
 _ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
@@ -48,30 +53,70 @@ class _CacheFiles(IndexDataCacheFile):
             super().save(key, ((self._source_stamp, key), code))
 
 
-def _cached(**options: Any) -> Decorator:
+def _cached(function: Function, **options: Any) -> Function:
     """Compile on first use, and keep the machine code on disk for as long as the sources read the same."""
-
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-        with suppress(RuntimeError, OSError):  # there is nowhere to write, so each process compiles
-            cache, sources = FunctionCache(function), _ENGINE.copy()
-            sources.update(Path(inspect.getfile(function)).read_bytes())
-            cache._cache_file = _CacheFiles(cache.cache_path, cache._impl.filename_base, sources.digest())
-            compiled._cache = cache
-        return compiled
-
-    return decorate
+    compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
+    with suppress(RuntimeError, OSError):  # there is nowhere to write, so each process compiles
+        cache, sources = FunctionCache(function), _ENGINE.copy()
+        sources.update(Path(inspect.getfile(function)).read_bytes())
+        cache._cache_file = _CacheFiles(cache.cache_path, cache._impl.filename_base, sources.digest())
+        compiled._cache = cache
+    return compiled
 
 
-# Kernels allocate nothing, so they can go without reference counts, which threads would fight over.
-kernel = _cached(_nrt=False)
-reordered = _cached(_nrt=False, fastmath={"reassoc"})  # a kernel whose sums may be added in any order
-whole = _cached()
-inlined: Decorator = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
-shared: Decorator = register_jitable(error_model="numpy")
+class _PartLibrary(JITCodeLibrary):
+    """Code that is only ever linked into its callers, so it is neither optimised nor turned to machine code."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
-def threaded(function: Callable[..., None]) -> Callable[..., None]:
+class _PartCompiler(Compiler):
+    """Left to itself, numba hands LLVM a function again with every caller, and with every caller's caller."""
+
+    def compile_extra(self, function: Function) -> Any:
+        state = self.state
+        state.library = _PartLibrary(state.targetctx.codegen(), function.__qualname__)
+        state.flags.no_compile = True
+        # Callers look a function up by its entry point. Any built-in function will do, if it is a new one.
+        result = super().compile_extra(function)._replace(entry_point=[].copy)
+        state.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+def _either(from_python: Function, from_compiled: Function, **options: Any) -> Any:
+    """One name for both callers. From Python, `.register` adds a way for another type of first argument."""
+    function = singledispatch(from_python)
+    options = _OPTIONS | options | {"pipeline_class": _PartCompiler}
+    overload(function, options, strict=False)(lambda *arguments, **named: from_compiled)
+    return function
+
+
+shared: Decorator = register_jitable(pipeline_class=_PartCompiler, **_OPTIONS)
+inlined: Decorator = register_jitable(pipeline_class=_PartCompiler, forceinline=True, _nrt=False, **_OPTIONS)
+
+
+def whole(function: Function) -> Any:
+    return _either(_cached(function), function)
+
+
+def kernel(function: Function) -> Any:
+    """Kernels allocate nothing, so they can go without reference counts, which threads would fight over."""
+    return _either(_cached(function, _nrt=False), function, _nrt=False)
+
+
+def reordered(function: Function) -> Function:
+    """A kernel whose sums may be added in any order, which is fixed when it is compiled."""
+    return _cached(function, _nrt=False, fastmath={"reassoc"})
+
+
+def threaded(function: Callable[..., None]) -> Any:
     """Compile `function(thread, n_threads, X, ...)`, and return one that is called as `(X, ...)`."""
     compiled = kernel(function)
 
@@ -85,8 +130,7 @@ def threaded(function: Callable[..., None]) -> Callable[..., None]:
     def alone(*arguments: Any) -> None:
         compiled(0, 1, *arguments)
 
-    overload(spread, strict=False)(lambda *arguments: alone)
-    return spread
+    return _either(spread, alone, _nrt=False)
 
 
 @shared

@@ -13,10 +13,10 @@ from kmeans.core.compiled import kernel
 from kmeans.core.lanes import WIDTH
 
 @kernel
-def width():
-    return WIDTH
+def width(extra):
+    return WIDTH + extra
 
-print(width(), "loaded" if width.stats.cache_hits else "compiled")
+print(width(0), "loaded" if width.__wrapped__.stats.cache_hits else "compiled")
 """
 
 
