@@ -28,7 +28,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     init : "k-means++", "random", "partition", "farthest", an array of centres, or a function
         `(X, n_clusters, random_state)` that returns one.
     n_init : how many starts to try, keeping the best. "auto" is 1, which the search makes enough.
-    max_iter : the most rounds in the final run of Lloyd's loop.
+    max_iter : the most rounds in the final run of Lloyd's loop. A fit that they cut short warns.
     tol : that run stops once a round lowers inertia by less than this fraction.
     random_state : a seed, a `Generator` or a `RandomState`. It fixes the answer on any number of threads.
     search : False gives plain Lloyd from the start.
@@ -84,6 +84,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             for _ in range(n_init)
         )
         best = min(fits, key=lambda candidate: candidate.inertia)
+        if best.cut_short:
+            message = f"The fit stopped at max_iter={max_iter} with rows still switching. Raise max_iter."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.cluster_centers_, self.inertia_, self.n_iter_ = best.centers, best.inertia, best.n_iter
         self.labels_ = best.labels if counted is points else nearest_centers(points, best.centers)
         self._n_features_out = n_clusters

@@ -76,6 +76,7 @@ def test_a_handful_of_far_rows_among_very_many_get_their_own_cluster():
     ("n_rows", "n_features", "k"), [(300, 3, 5), (6000, 2, 30), (40_000, 9, 7), (3000, 70, 11)]
 )
 @pytest.mark.parametrize("max_iter", [2, 300])
+@pytest.mark.filterwarnings("ignore:The fit stopped")
 def test_plain_lloyd_is_the_textbook_listing(n_rows, n_features, k, max_iter):
     X = blobs(n_rows, n_features, k - 2)
     model = plain(X[:k], max_iter=max_iter).fit(X)
@@ -122,6 +123,24 @@ def test_an_outlier_passing_through_a_cluster_leaves_no_trace_in_its_mean():
     model = plain(start).fit(X)
     assert np.array_equal(model.labels_, labels)
     np.testing.assert_allclose(model.cluster_centers_, centers, rtol=1e-13)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("offset", [1e11, 1e13, -1e15])
+@pytest.mark.parametrize("n_rows", [3000, 40_000])
+def test_data_far_from_zero_settles_where_it_does_near_zero(offset, n_rows):
+    X = blobs(n_rows, 3, 4) + np.array([offset, offset, 0])
+    far, near = (KMeans(4, random_state=0).fit(points) for points in (X, X - [offset, offset, 0]))
+    assert far.inertia_ == pytest.approx(near.inertia_, rel=0.005)  # at 1e15, centres go in steps of 1/8
+    assert np.array_equal(far.predict(X), far.labels_)
+
+
+def test_a_fit_that_stops_at_its_limit_says_so(recwarn):
+    X, start = column([0, 2, 4, 10]), column([0, 2])
+    plain(start).fit(X)
+    assert not recwarn
+    with pytest.warns(ConvergenceWarning, match="max_iter=1 "):
+        plain(start, max_iter=1).fit(X)
 
 
 def test_huge_values_are_refused_by_size():

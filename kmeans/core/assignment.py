@@ -10,7 +10,7 @@ import numpy as np
 from numba import uintp
 
 from kmeans.core.compiled import chunk_rows, inlined, kernel, shared, threaded
-from kmeans.core.distances import squared_distance, weight_of
+from kmeans.core.distances import squared_as_listed, squared_distance, weight_of
 from kmeans.core.lanes import (
     WIDTH,
     add_squared_gap,
@@ -49,7 +49,7 @@ def assign_rows(
     doubtful = np.empty((n_chunks, BATCH + 2 * WIDTH), np.intp)
     _assign_chunks(
         X, weights, centers, labels, margins, drift, changes, tallies, with_fall,
-        screen, origin, scale, slack, tiles, doubtful,
+        screen, origin, scale, slack, tiles, doubtful, np.empty((n_chunks, 64)),
     )  # fmt: skip
 
 
@@ -96,6 +96,7 @@ def _assign_chunks(
     slack: np.ndarray,
     tiles: np.ndarray,
     doubtful: np.ndarray,
+    halves: np.ndarray,
 ) -> None:
     n_features, unit = X.shape[1], 1 / scale
     for chunk in range(thread, len(tallies), n_threads):
@@ -112,7 +113,7 @@ def _assign_chunks(
                     lead = tile[uintp(n_features + 2), lane] - tile[uintp(n_features + 1), lane]
                     margin = (lead - slack[uintp(new)]) * unit
                     if not margin > 0:
-                        new, margin = _nearest_exactly(X, row, centers)
+                        new, margin = _nearest_exactly(X, row, centers, halves[chunk])
                     old, labels[row] = labels[row], new
                     if len(margins) == 0:
                         continue
@@ -199,11 +200,11 @@ def _rank(squared: object, cluster: int, nearest: object, best: object, second: 
 
 
 @inlined
-def _nearest_exactly(X: np.ndarray, row: int, centers: np.ndarray) -> tuple[int, float]:
+def _nearest_exactly(X: np.ndarray, row: int, centers: np.ndarray, halves: np.ndarray) -> tuple[int, float]:
     """The nearest centre, the first of them in a tie, and the row's margin."""
     nearest, best, second = 0, np.inf, np.inf
     for cluster in range(len(centers)):
-        squared = squared_distance(X, row, centers, cluster)
+        squared = squared_as_listed(X, row, centers, cluster, halves)
         if squared < best:
             nearest, best, second = cluster, squared, best
         elif squared < second:

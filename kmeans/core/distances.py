@@ -10,13 +10,40 @@ from kmeans.core.lanes import sum_squared_gaps
 @inlined
 def squared_distance(A: np.ndarray, a: int, B: np.ndarray, b: int) -> float:
     """Between the rows `A[a]` and `B[b]`."""
-    in_eights = A.shape[1] & -8
-    total = sum_squared_gaps(A, a, B, b, in_eights) if in_eights else 0.0
-    for column in range(uintp(in_eights), uintp(A.shape[1])):
+    return _squared_part(A, np.intp(a), B, np.intp(b), 0, A.shape[1])
+
+
+@inlined
+def _squared_part(A: np.ndarray, a: int, B: np.ndarray, b: int, start: int, stop: int) -> float:
+    in_eights = stop & -8
+    total = sum_squared_gaps(A, a, B, b, start, in_eights) if in_eights else 0.0
+    for column in range(uintp(in_eights), uintp(stop)):
         # Unsigned indices spare the test for counting from the end.
         gap = np.float64(A[uintp(a), column]) - B[uintp(b), column]
         total += gap * gap
     return total
+
+
+@inlined
+def squared_as_listed(A: np.ndarray, a: int, B: np.ndarray, b: int, halves: np.ndarray) -> float:
+    """`squared_distance` with the very rounding of the textbook listing, at any width.
+
+    NumPy halves a sum until each part has at most 128 terms. `halves` has room for the first half's
+    total at each depth.
+    """
+    done = 0
+    while True:
+        start, stop, depth, second = 0, A.shape[1], 0, 0  # `second` has a bit for each second half taken
+        while stop - start > 128:
+            middle = start + ((stop - start) >> 1 & -8)
+            start, stop = (start, middle) if done < middle else (middle, stop)
+            depth, second = depth + 1, 2 * second + (done >= middle)
+        total, done = _squared_part(A, np.intp(a), B, np.intp(b), start, stop), stop
+        while second & 1:
+            total, depth, second = halves[uintp(depth)] + total, depth - 1, second >> 1
+        if depth == 0:
+            return total
+        halves[uintp(depth)] = total
 
 
 @inlined

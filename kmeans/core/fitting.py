@@ -1,6 +1,6 @@
 """A whole fit: start, search and settle. Arrays here have been through `checks.as_points`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,14 @@ from kmeans.core.assignment import MASS, assign_rows
 from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows
 from kmeans.core.compiled import count_chunks, shared, whole
 from kmeans.core.distances import measure_errors
-from kmeans.core.lloyd import CONVERGED, Observer, assign, begin, lloyd, measure
+from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, assign, begin, lloyd, measure
 from kmeans.core.search import search
 from kmeans.core.starts import choose_start
 from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
+FAR_OFF = 1e10  # distance from zero, in cluster radii, from which a fit is made again about a nearer origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Fit:
     labels: np.ndarray  # (n_rows,) always the nearest centre
     inertia: float
     n_iter: int  # rounds of the last run of Lloyd's loop
+    cut_short: bool = False  # that run reached `max_iter` with rows still switching
 
 
 def fit(
@@ -43,6 +45,8 @@ def fit(
     Weights must be positive. With fewer distinct rows than clusters, the spare centres repeat a row.
     Without `refill`, an empty cluster's centre stays put, as it does in `trace`.
     """
+    if X.dtype == np.float32 and _work(X, n_clusters) <= ONE_THREAD:
+        X = as_points(X.astype(np.float64))  # the same answer, without compiling everything again
     distinct = distinct_rows(X, n_clusters)
     if len(distinct) < n_clusters:
         centers = X[np.resize(distinct, n_clusters)].astype(np.float64)
@@ -61,10 +65,36 @@ def fit(
     work = _work(X, n_clusters)
     patience = _patience(work, n_clusters, effort) if searching else 0
     draws = rng.random((4 * patience + 2 * n_clusters, 3)) if searching else np.empty((0, 3))
-    if work <= ONE_THREAD:
-        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
     observe = (lambda kind: progress()) if progress else None
-    return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe))
+
+    def solve(X: np.ndarray, start: np.ndarray) -> Fit:
+        if work > ONE_THREAD:
+            return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe))
+        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
+
+    found = solve(X, start)
+    origin = _far_origin(X, weights, found)
+    if origin is None:
+        return found
+    found = solve(as_points(X - origin), start - origin)
+    centers = found.centers + origin
+    labels = nearest_centers(X, centers)
+    errors = row_errors(X, centers, labels)
+    inertia = float((errors * weights if len(weights) else errors).sum())
+    return replace(found, centers=centers, labels=labels, inertia=inertia)
+
+
+def _far_origin(X: np.ndarray, weights: np.ndarray, found: Fit) -> np.ndarray | None:
+    """What to subtract from columns so far from zero that sums lose the digits in which their rows differ.
+
+    Numbers that close together subtract without rounding.
+    """
+    mass = weights.sum() if len(weights) else len(X)
+    if not 0 < found.inertia / mass < np.vdot(found.centers, found.centers) / FAR_OFF**2:
+        return None  # as nearly always, and without a pass over the rows
+    low, high = X.min(axis=0).astype(np.float64), X.max(axis=0)
+    far = high - low < 1e-3 * abs(low)
+    return low * far if far.any() else None
 
 
 def best_fit(X: np.ndarray, n_clusters: int, seed: int = 0, progress: Progress | None = None) -> Fit:
@@ -98,7 +128,7 @@ def _solve(
     tol: float,
     refill: bool,
     observe: Observer,
-) -> tuple[np.ndarray, np.ndarray, float, int]:
+) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
     state = begin(X, weights, start)
     if patience:
         search(state, patience, draws, observe)
@@ -106,7 +136,7 @@ def _solve(
     n_updates, reason = lloyd(state, max_iter, tol, always_exact, refill, observe)
     # The round in which nothing switches counts too, as it does in scikit-learn.
     n_iter = min(max_iter, n_updates + (reason == CONVERGED))
-    return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter
+    return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter, reason == LIMIT
 
 
 @whole
@@ -119,7 +149,7 @@ def _solve_compiled(
     max_iter: int,
     tol: float,
     refill: bool,
-) -> tuple[np.ndarray, np.ndarray, float, int]:
+) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
     return _solve(X, weights, start, patience, draws, max_iter, tol, refill, None)
 
 

@@ -149,17 +149,17 @@ def gather_four(
 
 
 @intrinsic
-def sum_squared_gaps(typing: Any, A: Any, a: Any, B: Any, b: Any, n_columns: Any) -> Any:
-    """Σ (A[a] − B[b])² in float64, over a multiple of eight columns.
+def sum_squared_gaps(typing: Any, A: Any, a: Any, B: Any, b: Any, start: Any, stop: Any) -> Any:
+    """Σ (A[a, start:stop] − B[b, start:stop])² in float64, over a multiple of eight columns.
 
     It keeps eight running sums and pairs them off as NumPy does, so that a near tie rounds as it does
     in the textbook listing.
     """
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        A_value, a, B_value, b, stop = values
+        A_value, a, B_value, b, start, stop = values
         running = cgutils.alloca_once_value(builder, ir.VectorType(ir.DoubleType(), 8)([0.0] * 8))
-        with cgutils.for_range_slice(builder, stop.type(0), stop, stop.type(8)) as (column, _count):
+        with cgutils.for_range_slice(builder, start, stop, stop.type(8)) as (column, _count):
             gap = builder.fsub(
                 _load_doubles(builder, _row(context, builder, A, A_value, a, column), A.dtype, 8),
                 _load_doubles(builder, _row(context, builder, B, B_value, b, column), B.dtype, 8),
@@ -171,4 +171,4 @@ def sum_squared_gaps(typing: Any, A: Any, a: Any, B: Any, b: Any, n_columns: Any
             sums = builder.fadd(even, odd)
         return builder.extract_element(sums, _INDEX(0))
 
-    return types.float64(A, types.intp, B, types.intp, types.intp), emit
+    return types.float64(A, types.intp, B, types.intp, types.intp, types.intp), emit

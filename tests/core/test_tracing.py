@@ -55,10 +55,20 @@ def test_every_step_is_the_textbook_listings(seed):
         assert step.inertia == pytest.approx(inertia, rel=1e-12, abs=0)
 
 
-@pytest.mark.parametrize("n_features", [2, 7, 8, 21, 100])
+@pytest.mark.parametrize("n_features", [2, 7, 8, 21, 100, 128, 129, 263, 500, 1111])
 def test_ties_that_only_rounding_decides_break_as_in_the_listing(n_features):
     X = np.random.default_rng(n_features).integers(0, 4, (2000, n_features)) * 0.1
     assert np.array_equal(trace(X, 9, X[:9], max_iter=1).steps[1].labels, next(half_steps(X, X[:9]))[2])
+
+
+@pytest.mark.parametrize(("n_features", "offset"), [(500, 0), (2, 1e11), (3, 1e13), (140, 1e15)])
+def test_up_to_1024_rows_the_centres_have_the_listings_bits(n_features, offset):
+    for seed in range(4):
+        X = np.random.default_rng(seed).integers(0, 9, (1024, n_features)) * 0.1 + offset
+        steps = trace(X, 5, X[:5], max_iter=8).steps[1:]
+        for step, (_, centers, labels, _) in zip(steps, half_steps(X, X[:5]), strict=False):
+            assert np.array_equal(step.labels, labels)
+            assert np.array_equal(step.centers, centers)
 
 
 @pytest.mark.parametrize("seed", range(0, 80, 4))
