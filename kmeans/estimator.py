@@ -11,9 +11,19 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kmeans.core.checks import NO_WEIGHTS, as_centers, as_count, as_points, as_tolerance, distinct_rows
+from kmeans.core.checks import (
+    NO_WEIGHTS,
+    as_centers,
+    as_count,
+    as_points,
+    as_sparse_points,
+    as_tolerance,
+    distinct_rows,
+    take_rows,
+)
 from kmeans.core.distances import distances
 from kmeans.core.fitting import fit, nearest_centers, row_errors
+from kmeans.core.sparse import Points, Sparse
 from kmeans.errors import InputError
 
 _NEVER_DRAWN = np.random.default_rng(0)  # seeding a generator takes as long as plain Lloyd on Iris
@@ -68,12 +78,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         n_clusters, max_iter = as_count(self.n_clusters, "n_clusters"), as_count(self.max_iter, "max_iter")
         n_init, tol = 1 if self.n_init == "auto" else as_count(self.n_init, "n_init"), as_tolerance(self.tol)
         points = self._read(X, reset=True)
-        if len(points) < n_clusters:
-            raise InputError(f"n_samples={len(points)} should be >= n_clusters={n_clusters}.")
-        weights = _read_weights(sample_weight, len(points))
+        if points.shape[0] < n_clusters:
+            raise InputError(f"n_samples={points.shape[0]} should be >= n_clusters={n_clusters}.")
+        weights = _read_weights(sample_weight, points.shape[0])
         counted = points
         if len(weights) and not weights.all():
-            counted, weights = as_points(points[weights > 0]), weights[weights > 0]
+            counted, weights = take_rows(points, np.flatnonzero(weights)), weights[weights > 0]
         if (n_distinct := len(distinct_rows(counted, n_clusters))) < n_clusters:
             message = f"n_clusters={n_clusters}, but the data has only {n_distinct} distinct rows."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -104,7 +114,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         """Minus the inertia of X about the fitted centres, so that higher is better."""
         points, centers = self._read(X), self._centers()
         errors = row_errors(points, centers, nearest_centers(points, centers))
-        weights = _read_weights(sample_weight, len(points))
+        weights = _read_weights(sample_weight, points.shape[0])
         return -float((errors * weights if len(weights) else errors).sum())
 
     def __sklearn_tags__(self) -> Any:
@@ -113,7 +123,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _read(self, X: Any, reset: bool = False) -> np.ndarray:
+    def _read(self, X: Any, reset: bool = False) -> Points:
         if not reset and not hasattr(self, "cluster_centers_"):
             check_is_fitted(self, "cluster_centers_")
         # scikit-learn's checks take longer than a small fit, and a plain array needs few of them.
@@ -131,7 +141,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             X = np.ma.filled(X.astype(float), np.nan) if isinstance(X, np.ma.MaskedArray) else X
             floats = [np.float64, np.float32]
             X = validate_data(self, X, reset=reset, accept_sparse=True, dtype=floats, ensure_all_finite=False)
-        return as_points(X.toarray() if hasattr(X, "toarray") else X, "X")
+        return as_sparse_points(X, "X") if hasattr(X, "tocsr") else as_points(X, "X")
 
     def _centers(self) -> np.ndarray:
         """Users assign to `cluster_centers_`, and the kernels trust what they are given."""
@@ -145,10 +155,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             seed = check_random_state(seed).randint(2**31)
         return np.random.default_rng(seed)
 
-    def _start(self, X: np.ndarray, rng: np.random.Generator) -> str | np.ndarray:
+    def _start(self, X: Points, rng: np.random.Generator) -> str | np.ndarray:
         init = self.init
         if callable(init):
-            init = init(X, self.n_clusters, random_state=np.random.RandomState(rng.integers(2**31)))
+            init = init(
+                X.to_scipy() if isinstance(X, Sparse) else X,
+                self.n_clusters,
+                random_state=np.random.RandomState(rng.integers(2**31)),
+            )
+        init = init.toarray() if hasattr(init, "toarray") else init
         return init if isinstance(init, str) else as_centers(init, self.n_clusters, X.shape[1])
 
 

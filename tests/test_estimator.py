@@ -174,7 +174,6 @@ def test_one_seed_gives_the_same_bits_however_the_work_is_spread(n_rows, monkeyp
     monkeypatch.setattr(compiled, "WORTH_A_THREAD", 1000)
     for n_threads, one_call in [(1, 0), (8, 0), (1, np.inf)]:
         monkeypatch.setattr(compiled, "N_THREADS", n_threads)
-        monkeypatch.setattr("kmeans.core.checks.N_THREADS", n_threads)
         monkeypatch.setattr(fitting, "ONE_THREAD", one_call)
         model = KMeans(6, random_state=3).fit(X)
         answers.add((model.labels_.tobytes(), model.cluster_centers_.tobytes(), model.inertia_))

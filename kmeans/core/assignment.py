@@ -9,7 +9,7 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.compiled import chunk_rows, inlined, kernel, shared, threaded
+from kmeans.core.compiled import by_layout, chunk_rows, inlined, kernel, shared, threaded
 from kmeans.core.distances import squared_as_listed, squared_distance, weight_of
 from kmeans.core.lanes import (
     WIDTH,
@@ -21,6 +21,7 @@ from kmeans.core.lanes import (
     store,
     where_less,
 )
+from kmeans.core.sparse import Points, add_sparse_row
 
 BATCH = 512  # rows sifted at a time
 ROUNDING = 2.0**-23  # twice the relative error of a float32
@@ -120,13 +121,7 @@ def _assign_chunks(
                     margins[row] = margin + drift[uintp(new)]
                     if new != old:
                         switched += 1
-                        weight = weight_of(weights, row)
-                        add_row(change, new, X, row, weight, 1.0)
-                        if old >= 0:
-                            add_row(change, old, X, row, -weight, -1.0)
-                            if with_fall:
-                                before = squared_distance(X, row, centers, old)
-                                fall += weight * (before - squared_distance(X, row, centers, new))
+                        fall += switch_row(change, X, row, weights, centers, old, new, with_fall)
         tallies[chunk, 0], tallies[chunk, 1] = switched, fall
 
 
@@ -213,10 +208,39 @@ def _nearest_exactly(X: np.ndarray, row: int, centers: np.ndarray, halves: np.nd
 
 
 @inlined
-def add_row(sums: np.ndarray, cluster: int, X: np.ndarray, row: int, weight: float, count: float) -> None:
+def switch_row(
+    sums: np.ndarray,
+    X: Points,
+    row: int,
+    weights: np.ndarray,
+    centers: np.ndarray,
+    old: int,
+    new: int,
+    with_fall: bool,
+) -> float:
+    """Take a row from its old cluster's sums, if it had one, to the new one's. Returns the inertia saved, if asked."""
+    weight = weight_of(weights, row)
+    add_row(sums, new, X, row, weight, 1.0)
+    if old < 0:
+        return 0.0
+    add_row(sums, old, X, row, -weight, -1.0)
+    if not with_fall:
+        return 0.0
+    return weight * (squared_distance(X, row, centers, old) - squared_distance(X, row, centers, new))
+
+
+@inlined
+def add_row(sums: np.ndarray, cluster: int, X: Points, row: int, weight: float, count: float) -> None:
     """A cluster's line of `sums` holds Σ weight × row, then Σ weight, then the number of rows."""
     line, n_features = uintp(cluster), X.shape[1]
-    for column in range(n_features):
-        sums[line, column] += weight * X[uintp(row), column]
+    add_values(sums, line, X, uintp(row), weight)
     sums[line, uintp(n_features)] += weight
     sums[line, uintp(n_features + 1)] += count
+
+
+def _add_dense_row(sums: np.ndarray, line: int, X: np.ndarray, row: int, weight: float) -> None:
+    for column in range(X.shape[1]):
+        sums[line, column] += weight * X[row, column]
+
+
+add_values = by_layout(_add_dense_row, add_sparse_row)

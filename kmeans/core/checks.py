@@ -1,17 +1,19 @@
 """What the engine accepts. Kernels check nothing, so everything passes through here first."""
 
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numba import uintp
 from numpy.typing import ArrayLike
 
 from kmeans.core import LARGEST
-from kmeans.core.compiled import chunk_rows, kernel, threaded
+from kmeans.core.compiled import chunk_rows, count_threads, kernel, threaded
+from kmeans.core.sparse import Points, Sparse, distinct_sparse_rows
 from kmeans.errors import InputError
-from kmeans.threads import N_THREADS
 
 NO_WEIGHTS = np.empty(0)
+ALWAYS_DENSE = 250_000  # cells
 
 
 def as_points(values: ArrayLike, name: str = "The data") -> np.ndarray:
@@ -31,16 +33,52 @@ def as_points(values: ArrayLike, name: str = "The data") -> np.ndarray:
         raise InputError(f"{name} has no {'columns' if len(X) else 'rows'}: its shape is {X.shape}.")
     X = X.reshape(len(X), -1)
     X.flags.writeable = False  # on our own view; one array type also means one compilation
-    sizes = np.zeros(N_THREADS)
+    sizes = np.zeros(count_threads(X))
     _add_sizes(X.reshape(-1), sizes)
     if not X.size / LARGEST < sum(sizes.tolist()) < LARGEST:
-        _refuse_extremes(X, name)
+        row, column = np.unravel_index(np.abs(X).argmax(), X.shape)  # finds a NaN first
+        _refuse_extreme(float(X[row, column]), row, column, name)
     return X
 
 
-def _refuse_extremes(X: np.ndarray, name: str) -> None:
-    row, column = np.unravel_index(np.abs(X).argmax(), X.shape)  # finds a NaN first
-    value, where = float(X[row, column]), f"at row {row}, column {column} (counting from 0)"
+def as_sparse_points(matrix: Any, name: str = "The data") -> Points:
+    """From any of SciPy's formats. A matrix that is small or mostly filled is quicker dense."""
+    matrix = matrix.tocsr()
+    matrix = type(matrix)((matrix.data, matrix.indices, matrix.indptr), matrix.shape)  # ours to tidy up
+    try:
+        matrix.check_format()
+    except ValueError as error:
+        raise InputError(f"{name} is a damaged sparse matrix: {error}.") from None
+    if matrix.shape[0] * matrix.shape[1] <= 4 * matrix.nnz + ALWAYS_DENSE:
+        return as_points(matrix.toarray(), name)
+    if matrix.shape[1] >= 2**31:
+        raise InputError(f"{name} has {matrix.shape[1]:,} columns, too many for centres, which are dense.")
+    if not (matrix.has_canonical_format and matrix.data.all()):
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+    values, columns = np.require(matrix.data, requirements="CW"), np.require(matrix.indices, np.int32, "CW")
+    if len(values) and not 1 / LARGEST < max(float(values.max()), -float(values.min())) < LARGEST:
+        cell = np.abs(values).argmax()
+        _refuse_extreme(
+            float(values[cell]), matrix.indptr.searchsorted(cell, "right") - 1, columns[cell], name
+        )
+    return Sparse(
+        values,
+        columns.view(np.uint32),
+        matrix.indptr.astype(np.uintp),
+        matrix.shape,
+        len(values),
+        np.empty(0),
+    )
+
+
+def take_rows(X: Points, rows: np.ndarray) -> Points:
+    return as_sparse_points(X.to_scipy()[rows]) if isinstance(X, Sparse) else as_points(X[rows])
+
+
+def _refuse_extreme(value: float, row: Any, column: Any, name: str) -> None:
+    where = f"at row {row}, column {column} (counting from 0)"
     if not np.isfinite(value):
         word = "NaN" if np.isnan(value) else f"infinity ({value})"
         raise InputError(f"{name} contains {word} {where}. k-means needs a finite number in every cell.")
@@ -88,8 +126,10 @@ def as_tolerance(value: object) -> float:
     return float(value)
 
 
-def distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
+def distinct_rows(X: Points, enough: int) -> np.ndarray:
     """The indices of the first distinct rows, up to `enough` of them."""
+    if isinstance(X, Sparse):
+        return distinct_sparse_rows(X, enough)
     found = np.empty(min(enough, len(X)), np.intp)
     return found[: _find_distinct(X, found)]
 

@@ -90,16 +90,24 @@ class _PartCompiler(Compiler):
         return result
 
 
+_PART = _OPTIONS | {"pipeline_class": _PartCompiler}
+_INLINED = _PART | {"forceinline": True, "_nrt": False}
+
+
+def compile_as(function: Function, stand_in: Function, **options: Any) -> None:
+    """Where compiled code calls `function`, it runs `stand_in`."""
+    overload(function, _PART | options, strict=False)(lambda *arguments, **named: stand_in)
+
+
 def _either(from_python: Function, from_compiled: Function, **options: Any) -> Any:
     """One name for both callers. From Python, `.register` adds a way for another type of first argument."""
     function = singledispatch(from_python)
-    options = _OPTIONS | options | {"pipeline_class": _PartCompiler}
-    overload(function, options, strict=False)(lambda *arguments, **named: from_compiled)
+    compile_as(function, from_compiled, **options)
     return function
 
 
-shared: Decorator = register_jitable(pipeline_class=_PartCompiler, **_OPTIONS)
-inlined: Decorator = register_jitable(pipeline_class=_PartCompiler, forceinline=True, _nrt=False, **_OPTIONS)
+shared: Decorator = register_jitable(**_PART)
+inlined: Decorator = register_jitable(**_INLINED)
 
 
 def whole(function: Function) -> Any:
@@ -116,12 +124,29 @@ def reordered(function: Function) -> Function:
     return _cached(function, _nrt=False, fastmath={"reassoc"})
 
 
+def by_layout(dense: Function, sparse: Function) -> Function:
+    """One name, for use inside kernels, that stands for `sparse` if any argument is a named tuple."""
+
+    def choose(*kinds: Any) -> Function:
+        return sparse if any(isinstance(kind, numba.types.BaseNamedTuple) for kind in kinds) else dense
+
+    def either(*arguments: Any) -> Any:
+        raise TypeError(f"{dense.__name__} runs only inside a kernel.")
+
+    overload(either, _INLINED, strict=False)(choose)
+    return either
+
+
+def count_threads(X: Any) -> int:
+    return min(N_THREADS, X.size // WORTH_A_THREAD + 1)
+
+
 def threaded(function: Callable[..., None]) -> Any:
     """Compile `function(thread, n_threads, X, ...)`, and return one that is called as `(X, ...)`."""
     compiled = kernel(function)
 
     def spread(*arguments: Any) -> None:
-        n_threads = min(N_THREADS, arguments[0].size // WORTH_A_THREAD + 1)
+        n_threads = count_threads(arguments[0])
         if n_threads == 1:
             compiled(0, 1, *arguments)
         else:

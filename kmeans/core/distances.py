@@ -3,12 +3,12 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.compiled import chunk_rows, inlined, threaded
+from kmeans.core.compiled import by_layout, chunk_rows, compile_as, count_chunks, inlined, threaded
 from kmeans.core.lanes import sum_squared_gaps
+from kmeans.core.sparse import Points, Sparse, fill_lengths, sparse_squared_distance
 
 
-@inlined
-def squared_distance(A: np.ndarray, a: int, B: np.ndarray, b: int) -> float:
+def _dense_squared_distance(A: np.ndarray, a: int, B: np.ndarray, b: int) -> float:
     """Between the rows `A[a]` and `B[b]`."""
     return _squared_part(A, np.intp(a), B, np.intp(b), 0, A.shape[1])
 
@@ -24,8 +24,7 @@ def _squared_part(A: np.ndarray, a: int, B: np.ndarray, b: int, start: int, stop
     return total
 
 
-@inlined
-def squared_as_listed(A: np.ndarray, a: int, B: np.ndarray, b: int, halves: np.ndarray) -> float:
+def _dense_as_listed(A: np.ndarray, a: int, B: np.ndarray, b: int, halves: np.ndarray) -> float:
     """`squared_distance` with the very rounding of the textbook listing, at any width.
 
     NumPy halves a sum until each part has at most 128 terms. `halves` has room for the first half's
@@ -46,6 +45,26 @@ def squared_as_listed(A: np.ndarray, a: int, B: np.ndarray, b: int, halves: np.n
         halves[uintp(depth)] = total
 
 
+def _sparse_as_listed(X: Sparse, row: int, centers: np.ndarray, cluster: int, halves: np.ndarray) -> float:
+    return squared_distance(X, row, centers, cluster)  # the listing takes no sparse rows
+
+
+squared_distance = by_layout(_dense_squared_distance, sparse_squared_distance)
+squared_as_listed = by_layout(_dense_as_listed, _sparse_as_listed)
+
+
+def facing(X: Points, centers: np.ndarray) -> Points:
+    """X, ready to be measured against these centres. Sparse rows need their lengths."""
+    if not isinstance(X, Sparse):
+        return X
+    lengths = np.empty(len(centers))
+    fill_lengths(centers, lengths)
+    return X._replace(center_lengths=lengths)
+
+
+compile_as(facing, lambda X, centers: X)
+
+
 @inlined
 def weight_of(weights: np.ndarray, row: int) -> float:
     """No weights at all means that every row counts once."""
@@ -56,7 +75,7 @@ def weight_of(weights: np.ndarray, row: int) -> float:
 def measure_errors(
     thread: int,
     n_threads: int,
-    X: np.ndarray,
+    X: Points,
     weights: np.ndarray,
     centers: np.ndarray,
     labels: np.ndarray,
@@ -64,7 +83,7 @@ def measure_errors(
     totals: np.ndarray,  # (n_chunks,)
 ) -> None:
     for chunk in range(thread, len(totals), n_threads):
-        first, last = chunk_rows(chunk, len(totals), len(X))
+        first, last = chunk_rows(chunk, len(totals), X.shape[0])
         total = 0.0
         for row in range(first, last):
             error = weight_of(weights, row) * squared_distance(X, row, centers, labels[uintp(row)])
@@ -75,8 +94,8 @@ def measure_errors(
 
 
 @threaded
-def _fill_distances(thread: int, n_threads: int, out: np.ndarray, X: np.ndarray, centers: np.ndarray) -> None:
-    first, last = chunk_rows(thread, n_threads, len(X))
+def _fill_distances(thread: int, n_threads: int, out: np.ndarray, X: Points, centers: np.ndarray) -> None:
+    first, last = chunk_rows(thread, n_threads, X.shape[0])
     for row in range(first, last):
         for cluster in range(len(centers)):
             out[uintp(row), cluster] = squared_distance(X, row, centers, cluster)
@@ -84,8 +103,17 @@ def _fill_distances(thread: int, n_threads: int, out: np.ndarray, X: np.ndarray,
             out[uintp(row), cluster] = np.sqrt(out[uintp(row), cluster])
 
 
-def distances(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
+def distances(X: Points, centers: np.ndarray) -> np.ndarray:
     """From every row to every centre: (n_rows, n_clusters)."""
-    out = np.empty((len(X), len(centers)), X.dtype)
-    _fill_distances(out, X, centers)
+    out = np.empty((X.shape[0], len(centers)), X.values.dtype if isinstance(X, Sparse) else X.dtype)
+    _fill_distances(out, facing(X, centers), centers)
     return out
+
+
+def row_errors(X: Points, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each row's squared distance to its centre."""
+    errors = np.empty(X.shape[0])
+    measure_errors(
+        facing(X, centers), np.empty(0), centers, labels, errors, np.empty(count_chunks(X.shape[0], 1))
+    )
+    return errors

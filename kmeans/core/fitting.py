@@ -6,15 +6,19 @@ from typing import Any
 import numpy as np
 
 from kmeans.core.assignment import MASS, assign_rows
-from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows
+from kmeans.core.bounds import Bounds
+from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows, take_rows
 from kmeans.core.compiled import count_chunks, shared, whole
-from kmeans.core.distances import measure_errors
+from kmeans.core.distances import facing, row_errors
 from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, assign, begin, lloyd, measure
+from kmeans.core.screening import WIDE, Screen, make_screen
 from kmeans.core.search import search
+from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.core.starts import choose_start
 from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
+WORTH_A_SCREEN = 50_000_000  # `_work` from which wide rows repay making one
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
 FAR_OFF = 1e10  # distance from zero, in cluster radii, from which a fit is made again about a nearer origin
 
@@ -29,7 +33,7 @@ class Fit:
 
 
 def fit(
-    X: np.ndarray,
+    X: Points,
     n_clusters: int,
     rng: np.random.Generator,
     init: str | np.ndarray = "k-means++",
@@ -45,38 +49,44 @@ def fit(
     Weights must be positive. With fewer distinct rows than clusters, the spare centres repeat a row.
     Without `refill`, an empty cluster's centre stays put, as it does in `trace`.
     """
-    if X.dtype == np.float32 and _work(X, n_clusters) <= ONE_THREAD:
+    if isinstance(X, np.ndarray) and X.dtype == np.float32 and _work(X, n_clusters) <= ONE_THREAD:
         X = as_points(X.astype(np.float64))  # the same answer, without compiling everything again
     distinct = distinct_rows(X, n_clusters)
     if len(distinct) < n_clusters:
-        centers = X[np.resize(distinct, n_clusters)].astype(np.float64)
+        centers = dense_rows(X, np.resize(distinct, n_clusters))
         return Fit(centers, nearest_centers(X, centers), 0.0, 1)
 
     searching = effort > 0 and n_clusters > 1
     n_sample = max(20_000, 200 * n_clusters)
-    if searching and len(X) > 1.5 * n_sample:
+    if searching and X.shape[0] > 1.5 * n_sample:
         sample, sample_weights = _coreset(X, weights, n_clusters, n_sample, rng)
         init = fit(
             sample, n_clusters, rng, init, sample_weights, effort, max_iter=1, progress=progress
         ).centers
         searching = False
-    start = choose_start(X, n_clusters, init, rng, weights, greedy=True) if isinstance(init, str) else init
+    screen = _screen_for(X, n_clusters, init)
+    start = (
+        choose_start(X, n_clusters, init, rng, weights, greedy=True, screen=screen)
+        if isinstance(init, str)
+        else init
+    )
 
     work = _work(X, n_clusters)
     patience = _patience(work, n_clusters, effort) if searching else 0
     draws = rng.random((4 * patience + 2 * n_clusters, 3)) if searching else np.empty((0, 3))
     observe = (lambda kind: progress()) if progress else None
 
-    def solve(X: np.ndarray, start: np.ndarray) -> Fit:
-        if work > ONE_THREAD:
-            return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe))
+    def solve(X: Points, start: np.ndarray, screen: Screen | None) -> Fit:
+        if screen or work > ONE_THREAD:
+            bounds = Bounds(screen, start) if screen else None
+            return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe, bounds))
         return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
 
-    found = solve(X, start)
+    found = solve(X, start, screen)
     origin = _far_origin(X, weights, found)
     if origin is None:
         return found
-    found = solve(as_points(X - origin), start - origin)
+    found = solve(as_points(X - origin), start - origin, None)
     centers = found.centers + origin
     labels = nearest_centers(X, centers)
     errors = row_errors(X, centers, labels)
@@ -84,12 +94,23 @@ def fit(
     return replace(found, centers=centers, labels=labels, inertia=inertia)
 
 
-def _far_origin(X: np.ndarray, weights: np.ndarray, found: Fit) -> np.ndarray | None:
+def _screen_for(X: Points, n_clusters: int, start: str | np.ndarray) -> Screen | None:
+    """Sparse rows need one. Wide ones gain by it, if there is room for a bound to each centre."""
+    if isinstance(X, Sparse) or (
+        max(WIDE, n_clusters) <= X.shape[1] and _work(X, n_clusters) > WORTH_A_SCREEN
+    ):
+        return make_screen(X, np.empty((0, X.shape[1])) if isinstance(start, str) else start)
+    return None
+
+
+def _far_origin(X: Points, weights: np.ndarray, found: Fit) -> np.ndarray | None:
     """What to subtract from columns so far from zero that sums lose the digits in which their rows differ.
 
     Numbers that close together subtract without rounding.
     """
-    mass = weights.sum() if len(weights) else len(X)
+    if isinstance(X, Sparse):
+        return None
+    mass = weights.sum() if len(weights) else X.shape[0]
     if not 0 < found.inertia / mass < np.vdot(found.centers, found.centers) / FAR_OFF**2:
         return None  # as nearly always, and without a pass over the rows
     low, high = X.min(axis=0).astype(np.float64), X.max(axis=0)
@@ -97,7 +118,7 @@ def _far_origin(X: np.ndarray, weights: np.ndarray, found: Fit) -> np.ndarray | 
     return low * far if far.any() else None
 
 
-def best_fit(X: np.ndarray, n_clusters: int, seed: int = 0, progress: Progress | None = None) -> Fit:
+def best_fit(X: Points, n_clusters: int, seed: int = 0, progress: Progress | None = None) -> Fit:
     """What every page means by the best fit: that of `KMeans(n_clusters, random_state=seed)`."""
     return fit(X, n_clusters, np.random.default_rng(seed), progress=progress)
 
@@ -107,9 +128,10 @@ def reaches(inertia: Any, best: float) -> Any:
     return inertia <= best * (1 + 1e-9)
 
 
-def _work(X: np.ndarray, n_clusters: int) -> int:
+def _work(X: Points, n_clusters: int) -> int:
     """Roughly in proportion to the time that one pass over the rows takes."""
-    return len(X) * (X.shape[1] + 4) * (n_clusters + 12)
+    dense_centers = 20 * n_clusters * X.shape[1] if isinstance(X, Sparse) else 0
+    return (X.size + 4 * X.shape[0]) * (n_clusters + 12) + dense_centers
 
 
 def _patience(work: int, n_clusters: int, effort: float) -> int:
@@ -119,7 +141,7 @@ def _patience(work: int, n_clusters: int, effort: float) -> int:
 
 @shared
 def _solve(
-    X: np.ndarray,
+    X: Points,
     weights: np.ndarray,
     start: np.ndarray,
     patience: int,
@@ -128,11 +150,12 @@ def _solve(
     tol: float,
     refill: bool,
     observe: Observer,
+    bounds: Bounds | None,
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
-    state = begin(X, weights, start)
+    state = begin(X, weights, start, bounds)
     if patience:
         search(state, patience, draws, observe)
-    always_exact = X.size <= SUM_EVERY_ROUND
+    always_exact = X.shape[0] * X.shape[1] <= SUM_EVERY_ROUND
     n_updates, reason = lloyd(state, max_iter, tol, always_exact, refill, observe)
     # The round in which nothing switches counts too, as it does in scikit-learn.
     n_iter = min(max_iter, n_updates + (reason == CONVERGED))
@@ -141,7 +164,7 @@ def _solve(
 
 @whole
 def _solve_compiled(
-    X: np.ndarray,
+    X: Points,
     weights: np.ndarray,
     start: np.ndarray,
     patience: int,
@@ -150,18 +173,20 @@ def _solve_compiled(
     tol: float,
     refill: bool,
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
-    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, None)
+    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, None, None)
 
 
 def _coreset(
-    X: np.ndarray, weights: np.ndarray, n_clusters: int, size: int, rng: np.random.Generator
+    X: Points, weights: np.ndarray, n_clusters: int, size: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """A weighted sample that stands in for all rows, and keeps the outliers and small groups among them.
 
     O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
     """
-    glimpse = as_points(X[rng.integers(len(X), size=size // 4)])
-    state = begin(X, weights, choose_start(glimpse, n_clusters, "k-means++", rng, greedy=True))
+    glimpse = take_rows(X, rng.integers(X.shape[0], size=size // 4))
+    screen = _screen_for(glimpse, n_clusters, "k-means++")
+    start = choose_start(glimpse, n_clusters, "k-means++", rng, greedy=True, screen=screen)
+    state = begin(X, weights, start, _one_pass(X, start))
     assign(state, with_fall=False, refill=False)
     chances = state.margins  # no longer needed as margins
     chances *= 0.3 * size / (measure(state, chances) or 1.0)
@@ -169,19 +194,22 @@ def _coreset(
     shares = (size * (0.5 / masses.sum() + 0.2 / (n_clusters * masses)))[state.labels]
     chances += shares * weights if len(weights) else shares
     rows = np.flatnonzero(rng.random(out=shares) < chances)
-    return as_points(X[rows]), (weights[rows] if len(weights) else 1.0) / np.minimum(chances[rows], 1.0)
+    return take_rows(X, rows), (weights[rows] if len(weights) else 1.0) / np.minimum(chances[rows], 1.0)
 
 
-def nearest_centers(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    labels, n_chunks = np.empty(len(X), np.int32), count_chunks(len(X), 1)
+def _one_pass(X: Points, centers: np.ndarray) -> Bounds | None:
+    """A single assign step repays a screen only with many centres."""
+    screen = _screen_for(X, len(centers), centers) if isinstance(X, Sparse) or len(centers) >= WIDE else None
+    return Bounds(screen, centers, keep=False) if screen else None
+
+
+def nearest_centers(X: Points, centers: np.ndarray) -> np.ndarray:
+    if bounds := _one_pass(X, centers):
+        labels = np.full(X.shape[0], -1, np.int32)
+        bounds.relabel(facing(X, centers), centers, labels)
+        return labels
+    labels, n_chunks = np.empty(X.shape[0], np.int32), count_chunks(X.shape[0], 1)
     nothing, no_changes = np.empty(0), np.empty((n_chunks, 0, 0))
     tallies = np.empty((n_chunks, 2))
     assign_rows(X, NO_WEIGHTS, centers, labels, nothing, nothing, no_changes, tallies, with_fall=False)
     return labels
-
-
-def row_errors(X: np.ndarray, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each row's squared distance to its centre."""
-    errors = np.empty(len(X))
-    measure_errors(X, NO_WEIGHTS, centers, labels, errors, np.empty(count_chunks(len(X), 1)))
-    return errors

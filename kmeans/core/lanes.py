@@ -99,6 +99,25 @@ def add_squared_gap(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
 
 
 @intrinsic
+def add_product(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
+    """total + lanes × value"""
+
+    def emit(builder: Any, total: Any, lanes: Any, value: Any) -> Any:
+        return _call(builder, "fmuladd", lanes, _broadcast(builder, value), total)
+
+    return _operation(_LANES, emit, _LANES, _LANES, types.float32)
+
+
+@intrinsic
+def any_less(typing: Any, left: Any, right: Any) -> Any:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", left, right), ir.IntType(WIDTH))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return _operation(types.boolean, emit, _LANES, _LANES)
+
+
+@intrinsic
 def where_less(typing: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
     def emit(builder: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", left, right), yes, no)

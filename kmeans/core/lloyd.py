@@ -1,14 +1,15 @@
 """Lloyd's loop: the one that every animation and every fit runs."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kmeans.core.assignment import COUNT, assign_rows
 from kmeans.core.compiled import count_chunks, shared
-from kmeans.core.distances import measure_errors
-from kmeans.core.means import collect, move_centers, sum_rows, take_means
+from kmeans.core.distances import facing, measure_errors
+from kmeans.core.means import collect, move_centers, place, sum_rows, take_means
+from kmeans.core.sparse import Points
 
 CONVERGED, THRESHOLD, LIMIT = range(3)  # why the loop ended
 
@@ -18,7 +19,7 @@ Observer = Callable[[str], None] | None  # told "assign" or "update" after each 
 class State(NamedTuple):
     """A clustering under way. The functions below change its arrays in place."""
 
-    X: np.ndarray  # (n_rows, n_features)
+    X: Points  # (n_rows, n_features)
     weights: np.ndarray  # (n_rows,), or empty for none
     centers: np.ndarray  # (n_clusters, n_features)
     labels: np.ndarray  # (n_rows,), −1 before the first assign step
@@ -28,12 +29,13 @@ class State(NamedTuple):
     peaks: np.ndarray  # (n_clusters, 2), see `collect`
     changes: np.ndarray  # (n_chunks, n_clusters, n_features + 2), zero between steps
     tallies: np.ndarray  # (n_chunks, 2)
+    bounds: Any  # `Bounds`, which take the place of the margins for wide or sparse rows; or None
 
 
 @shared
-def begin(X: np.ndarray, weights: np.ndarray, start: np.ndarray) -> State:
+def begin(X: Points, weights: np.ndarray, start: np.ndarray, bounds: Any = None) -> State:
     (n_rows, n_features), n_clusters = X.shape, len(start)
-    n_chunks = count_chunks(n_rows, n_clusters)
+    n_chunks = count_chunks(X.size // n_features, n_clusters)  # sparse rows count for what they would fill
     return State(
         X,
         weights,
@@ -45,6 +47,7 @@ def begin(X: np.ndarray, weights: np.ndarray, start: np.ndarray) -> State:
         np.zeros((n_clusters, 2)),
         np.zeros((n_chunks, n_clusters, n_features + 2)),
         np.zeros((n_chunks, 2)),
+        bounds,
     )
 
 
@@ -105,17 +108,25 @@ def _assign_and_confirm(
 @shared
 def assign(state: State, with_fall: bool, refill: bool) -> tuple[int, float]:
     """Each row joins its nearest centre. Returns how many switched and, if asked, the inertia saved."""
-    X, weights, centers, labels, margins, drift, sums, peaks, changes, tallies = state
     n_switched, saved = 0, 0.0
     while True:
-        assign_rows(X, weights, centers, labels, margins, drift, changes, tallies, with_fall)
-        switched, fall, empty, worn = collect(changes, tallies, sums, peaks)
+        _relabel(state, state.bounds, with_fall)
+        switched, fall, empty, worn = collect(state.changes, state.tallies, state.sums, state.peaks)
         n_switched += switched
         saved += fall
         if worn:
             sum_afresh(state)
         if not (empty and refill and _refill(state)):
             return n_switched, saved
+
+
+@shared
+def _relabel(state: State, bounds: Any, with_fall: bool) -> None:
+    if bounds is None:
+        X, weights, centers, labels, margins, drift, _, _, changes, tallies, _ = state
+        assign_rows(X, weights, centers, labels, margins, drift, changes, tallies, with_fall)
+    else:
+        bounds.assign(state, with_fall)
 
 
 @shared
@@ -133,7 +144,7 @@ def update(state: State, exact: bool) -> float:
 def measure(state: State, errors: np.ndarray) -> float:
     """The inertia. Each row's share of it goes into `errors`, unless that is empty."""
     totals = np.empty(len(state.tallies))
-    measure_errors(state.X, state.weights, state.centers, state.labels, errors, totals)
+    measure_errors(facing(state.X, state.centers), state.weights, state.centers, state.labels, errors, totals)
     inertia = 0.0
     for total in totals:
         inertia += total
@@ -149,16 +160,9 @@ def sum_afresh(state: State) -> None:
 
 
 @shared
-def place(centers: np.ndarray, cluster: int, points: np.ndarray, row: int) -> None:
-    """`centers[cluster] = points[row]`, in a form that compiles in a fraction of the time."""
-    for column in range(centers.shape[1]):
-        centers[cluster, column] = points[row, column]
-
-
-@shared
 def _refill(state: State) -> bool:
     """Move the centres of empty clusters to the worst-served rows, unless every row is on its centre."""
-    errors = np.empty(len(state.X))
+    errors = np.empty(state.X.shape[0])
     if measure(state, errors) == 0:
         return False
     targets = state.centers.copy()

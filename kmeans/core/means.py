@@ -3,9 +3,10 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import add_row
+from kmeans.core.assignment import add_row, add_values
 from kmeans.core.compiled import chunk_rows, inlined, kernel, threaded
 from kmeans.core.distances import squared_distance, weight_of
+from kmeans.core.sparse import Points
 
 
 @inlined
@@ -20,7 +21,7 @@ def _pour(source: np.ndarray, target: np.ndarray) -> None:
 def sum_rows(
     thread: int,
     n_threads: int,
-    X: np.ndarray,
+    X: Points,
     weights: np.ndarray,
     labels: np.ndarray,
     changes: np.ndarray,
@@ -28,8 +29,9 @@ def sum_rows(
 ) -> None:
     """Add every row afresh, by way of subtotals: a long sum would round away the rows' last digits."""
     block = 1024 + 4 * changes.shape[1]
+    block *= X.shape[0] * X.shape[1] // (X.size or 1)  # sparse rows take that much longer to fill a subtotal
     for chunk in range(thread, len(changes), n_threads):
-        first, last = chunk_rows(chunk, len(changes), len(X))
+        first, last = chunk_rows(chunk, len(changes), X.shape[0])
         subtotal = subtotals[chunk]
         for start in range(first, last, block):
             for row in range(start, start + block if start + block < last else last):
@@ -92,3 +94,11 @@ def move_centers(centers: np.ndarray, targets: np.ndarray, drift: np.ndarray) ->
     for cluster in range(len(centers)):
         other = runner_up if cluster == farthest else longest
         drift[cluster] = (drift[cluster] + other) * (1 + 1e-11)  # errs on the safe side of rounding
+
+
+@kernel
+def place(centers: np.ndarray, cluster: int, X: Points, row: int) -> None:
+    """`centers[cluster] = X[row]`"""
+    for column in range(centers.shape[1]):
+        centers[cluster, column] = 0.0
+    add_values(centers, uintp(cluster), X, uintp(row), 1.0)

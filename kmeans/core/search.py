@@ -8,8 +8,8 @@ swap clustering", 2018). Effort is counted in trials and never in seconds, so a 
 import numpy as np
 
 from kmeans.core.compiled import shared
-from kmeans.core.lloyd import Observer, State, lloyd, measure, place
-from kmeans.core.means import move_centers
+from kmeans.core.lloyd import Observer, State, lloyd, measure
+from kmeans.core.means import move_centers, place
 from kmeans.core.swaps import move_single_rows, plan_splits, plan_swaps
 
 N_PLANS = 4
@@ -25,7 +25,7 @@ def search(state: State, patience: int, draws: np.ndarray, observe: Observer) ->
     `draws` holds three uniform random numbers for each trial that may be made.
     """
     X, weights, centers, labels = state.X, state.weights, state.centers, state.labels
-    n_rows, n_clusters = len(X), len(centers)
+    n_rows, n_clusters = X.shape[0], len(centers)
     best, lowest, failures = centers.copy(), np.inf, 0
     errors, chances = np.empty(n_rows), np.empty(0)
     plans = np.empty((0, n_clusters, X.shape[1]))
@@ -58,7 +58,7 @@ def search(state: State, patience: int, draws: np.ndarray, observe: Observer) ->
 
 @shared
 def _settle(state: State, lowest: float, errors: np.ndarray, observe: Observer) -> float:
-    small = len(state.X) <= SMALL
+    small = state.X.shape[0] <= SMALL
     tol = 0.0 if small else TRIAL_TOL / len(state.centers)
     lloyd(state, TRIAL_ROUNDS, tol, always_exact=False, refill=True, observe=observe)
     inertia = measure(state, errors)

@@ -4,49 +4,70 @@ import numpy as np
 from numba import uintp
 
 from kmeans.core.assignment import COUNT, MASS, add_row
-from kmeans.core.compiled import kernel, whole
-from kmeans.core.distances import squared_distance, weight_of
-from kmeans.core.means import take_means
+from kmeans.core.compiled import chunk_rows, kernel, shared, threaded, whole
+from kmeans.core.distances import facing, squared_distance, weight_of
+from kmeans.core.means import place, take_means
+from kmeans.core.sparse import Points, Sparse
 
 SPLIT_ROUNDS = 3
 
 
-@whole
+@shared
 def plan_splits(
-    X: np.ndarray, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, errors: np.ndarray
+    X: Points, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, errors: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Cut each cluster in two with a few rounds of 2-means, along the line to its worst-served row.
 
     Returns the halves' centres (2 × n_clusters, n_features) and the inertia that each cut saves.
     """
     n_clusters, n_features = centers.shape
-    halves, worst = np.empty((2 * n_clusters, n_features)), np.full(n_clusters, -1.0)
-    for row in range(len(X)):
-        cluster = labels[row]
-        if errors[row] > worst[cluster]:
-            worst[cluster] = errors[row]
-            for column in range(n_features):
-                halves[2 * cluster, column] = X[row, column]
-                halves[2 * cluster + 1, column] = 2 * centers[cluster, column] - X[row, column]
+    halves, gains = np.zeros((2 * n_clusters, n_features)), np.zeros(n_clusters)
+    _start_halves(X, centers, labels, errors, np.full(n_clusters, -1, np.int32), halves)
     sums = np.zeros((2 * n_clusters, n_features + 2))
     for _ in range(SPLIT_ROUNDS):
         sums.fill(0.0)
-        _sum_halves(X, weights, labels, halves, sums)
+        _sum_halves(facing(X, halves), weights, labels, halves, sums)
         take_means(sums, halves, halves)
-    gains = np.zeros(n_clusters)
     for cluster in range(n_clusters):
         gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
     return halves, gains
 
 
 @kernel
-def _sum_halves(
-    X: np.ndarray, weights: np.ndarray, labels: np.ndarray, halves: np.ndarray, sums: np.ndarray
+def _start_halves(
+    X: Points,
+    centers: np.ndarray,
+    labels: np.ndarray,
+    errors: np.ndarray,
+    worst: np.ndarray,
+    halves: np.ndarray,
 ) -> None:
-    for row in range(len(X)):
-        half = 2 * labels[row]
-        half += squared_distance(X, row, halves, half + 1) < squared_distance(X, row, halves, half)
-        add_row(sums, half, X, row, weight_of(weights, row), 1.0)
+    for row in range(len(labels)):
+        if worst[labels[row]] < 0 or errors[row] > errors[worst[labels[row]]]:
+            worst[labels[row]] = row
+    for cluster in range(len(centers)):
+        if worst[cluster] >= 0:
+            place(halves, 2 * cluster, X, np.intp(worst[cluster]))
+            for column in range(centers.shape[1]):
+                halves[2 * cluster + 1, column] = 2 * centers[cluster, column] - halves[2 * cluster, column]
+
+
+@threaded
+def _sum_halves(
+    thread: int,
+    n_threads: int,
+    X: Points,
+    weights: np.ndarray,
+    labels: np.ndarray,
+    halves: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    first, last = chunk_rows(thread, n_threads, len(halves) // 2)  # each thread has clusters of its own
+    for row in range(len(labels)):
+        if first <= labels[row] < last:
+            half = 2 * labels[row]
+            half += squared_distance(X, row, halves, half + 1) < squared_distance(X, row, halves, half)
+            add_row(sums, half, X, row, weight_of(weights, row), 1.0)
 
 
 @kernel
@@ -125,3 +146,7 @@ def move_single_rows(
                 labels[row], n_moves, quiet = target, n_moves + 1, 0
         row = row + 1 if row + 1 < len(X) else 0
     return centers, n_moves > 0
+
+
+# Each move would cost a pass over the centres, which hold far more numbers than sparse rows do.
+move_single_rows.register(Sparse, lambda X, weights, centers, labels, sums: (centers, False))
