@@ -21,7 +21,7 @@ from kmeans.core.checks import (
     distinct_rows,
     take_rows,
 )
-from kmeans.core.distances import distances
+from kmeans.core.distances import distances_to_many
 from kmeans.core.fitting import fit, nearest_centers, row_errors
 from kmeans.core.sparse import Points, Sparse
 from kmeans.errors import InputError
@@ -108,7 +108,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The distance from each row to each centre."""
-        return distances(self._read(X), self._centers())
+        return distances_to_many(self._read(X), self._centers())
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the inertia of X about the fitted centres, so that higher is better."""

@@ -2,7 +2,7 @@
 
 In many columns all centres are about as far away, so one margin a row is soon used up. Here a row keeps a
 lower bound for each centre (C. Elkan, "Using the triangle inequality to accelerate k-means", 2003), and is
-screened only against the groups of sixteen in which one of them has run out.
+screened only against those whose bound has run out: one by one if they are few, or else sixteen at a time.
 """
 
 from typing import Any, NamedTuple
@@ -13,11 +13,31 @@ from numba import uintp
 from kmeans.core.assignment import ROUNDING, switch_row
 from kmeans.core.compiled import chunk_rows, count_threads, inlined, threaded
 from kmeans.core.distances import facing, squared_as_listed, squared_distance
-from kmeans.core.lanes import WIDTH, add_product, any_less, load, scaled_root, spread, store, where_less
-from kmeans.core.screening import BATCH, UNDERFLOW, Screen, Table, empty_table, enter_centers, screen_group
+from kmeans.core.lanes import (
+    WIDTH,
+    add_product,
+    count_bits,
+    load,
+    scaled_root,
+    spread,
+    store,
+    where_less,
+    which_less,
+)
+from kmeans.core.screening import (
+    BATCH,
+    Screen,
+    Table,
+    ceiling,
+    empty_table,
+    enter_centers,
+    screen_group,
+    screen_one,
+)
 from kmeans.core.sparse import Points
 
 UP, DOWN = 1 + 4 * ROUNDING, 1 - 4 * ROUNDING  # bounds are rounded to the safe side
+FEW = 5  # centres of a group that are quicker to screen one by one
 
 
 class _Known(NamedTuple):
@@ -32,7 +52,10 @@ class Bounds:
     """What one run of the loop remembers from one assign step to the next."""
 
     def __init__(self, screen: Screen, start: np.ndarray, keep: bool = True) -> None:
-        self.screen, self.table, self.seen = screen, empty_table(*start.shape), start.copy()
+        self.screen, self.seen = screen, start.copy()
+        self.table = empty_table(
+            len(start), start.shape[1], with_lines=keep and isinstance(screen.rows, np.ndarray)
+        )
         n_rows, n_groups = len(screen.lengths), len(self.table.lengths)
         keep &= n_rows * len(start) <= screen.rows.size  # or they would take more room than the data
         lower = np.empty((n_rows * n_groups * keep, WIDTH), np.float32)
@@ -92,7 +115,7 @@ def _relabel(
         for group in range(n_groups):
             counts[group] = 0
         for slot in range(n_rows):
-            if _sift(known, first + slot, labels[first + slot], doubts[thread, slot]):
+            if _sift(screen, table, known, first + slot, labels[first + slot], doubts[thread, slot]):
                 for group in range(n_groups):
                     slots[thread, group, counts[group]] = slot
                     counts[group] += doubts[thread, slot, group]
@@ -113,21 +136,43 @@ def _relabel(
 
 
 @inlined
-def _sift(known: _Known, row: int, label: int, doubt: np.ndarray) -> bool:
+def _sift(screen: Screen, table: Table, known: _Known, row: int, label: int, doubt: np.ndarray) -> bool:
     """Mark the groups that may hold a nearer centre. If there are any, the row's own is marked too."""
-    if label < 0 or len(known.lower) == 0:
-        for group in range(len(doubt)):
-            doubt[group] = 1
-        return True
-    reach, any_doubt = spread((known.upper[row] + known.travel[label // WIDTH, label % WIDTH]) * UP), False
+    fresh = label < 0 or len(known.lower) == 0
     for group in range(len(doubt)):
-        found = any_less(
-            load(known.lower, row * len(doubt) + group), add_product(reach, load(known.travel, group), UP)
-        )
-        doubt[group] = found
-        any_doubt |= found
+        doubt[group] = fresh
+    if fresh:
+        return True
+    travel = known.travel[label // WIDTH, label % WIDTH]
+    most, loose, any_doubt = known.upper[row] + travel, len(table.lines) > 0, False
+    for group in range(len(doubt)):
+        line = row * len(doubt) + group
+        lanes = _run_out(known, line, group, most)
+        if lanes and loose:
+            most, loose = (
+                np.sqrt(ceiling(screen, table, row, label, screen_one(screen, table, row, label))),
+                False,
+            )
+            known.upper[row] = most - travel * DOWN
+            lanes = _run_out(known, line, group, most)
+        if len(table.lines) and count_bits(lanes) <= FEW:
+            while lanes:
+                lane = count_bits(~lanes & lanes - 1)  # the lowest
+                low = screen_one(screen, table, row, group * WIDTH + lane)
+                if low <= most * most * UP:
+                    break
+                known.lower[line, lane] = (np.sqrt(low) + known.travel[group, lane]) * DOWN
+                lanes &= lanes - 1
+        doubt[group] = lanes != 0
+        any_doubt |= lanes != 0
     doubt[label // WIDTH] = any_doubt
     return any_doubt
+
+
+@inlined
+def _run_out(known: _Known, line: int, group: int, most: float) -> int:
+    """A bit for each centre of the group that may now be within `most` of the row."""
+    return which_less(load(known.lower, line), add_product(spread(most * UP), load(known.travel, group), UP))
 
 
 @inlined
@@ -145,14 +190,13 @@ def _choose(
     """The nearest centre in the marked groups, and the most that it can be away."""
     nearest, best, second = 0, np.inf, np.inf
     for group in range(len(doubt)):
-        if doubt[group] and any_less(load(lows[group], slot), spread(second)):
+        if doubt[group] and which_less(load(lows[group], slot), spread(second)):
             for lane in range(WIDTH):
                 low = lows[group, uintp(slot), lane]
                 nearest = group * WIDTH + lane if low < best else nearest
                 loser = best if low < best else low
                 best, second = low if low < best else best, loser if loser < second else second
-    lengths = screen.lengths[row] + table.lengths[nearest // WIDTH, nearest % WIDTH]
-    most = best + 2 * screen.error / (1 - screen.error) * lengths + 4 * UNDERFLOW
+    most = ceiling(screen, table, row, nearest, np.float64(best))
     if second <= most:
         best = np.inf
         for cluster in range(len(centers)):

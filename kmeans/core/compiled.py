@@ -124,7 +124,7 @@ def reordered(function: Function) -> Function:
     return _cached(function, _nrt=False, fastmath={"reassoc"})
 
 
-def by_layout(dense: Function, sparse: Function) -> Function:
+def by_layout(dense: Function, sparse: Function, **options: Any) -> Function:
     """One name, for use inside kernels, that stands for `sparse` if any argument is a named tuple."""
 
     def choose(*kinds: Any) -> Function:
@@ -133,7 +133,7 @@ def by_layout(dense: Function, sparse: Function) -> Function:
     def either(*arguments: Any) -> Any:
         raise TypeError(f"{dense.__name__} runs only inside a kernel.")
 
-    overload(either, _INLINED, strict=False)(choose)
+    overload(either, _INLINED | options, strict=False)(choose)
     return either
 
 

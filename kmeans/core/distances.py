@@ -3,8 +3,16 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.compiled import by_layout, chunk_rows, compile_as, count_chunks, inlined, threaded
-from kmeans.core.lanes import sum_squared_gaps
+from kmeans.core.compiled import (
+    by_layout,
+    chunk_rows,
+    compile_as,
+    count_chunks,
+    count_threads,
+    inlined,
+    threaded,
+)
+from kmeans.core.lanes import WIDTH, add_squared_gap, load, scaled_root, store, sum_squared_gaps
 from kmeans.core.sparse import Points, Sparse, fill_lengths, sparse_squared_distance
 
 
@@ -117,3 +125,43 @@ def row_errors(X: Points, centers: np.ndarray, labels: np.ndarray) -> np.ndarray
         facing(X, centers), np.empty(0), centers, labels, errors, np.empty(count_chunks(X.shape[0], 1))
     )
     return errors
+
+
+def distances_to_many(X: Points, centers: np.ndarray) -> np.ndarray:
+    """`distances`, but for rounding, and quicker from a few dozen centres up."""
+    if isinstance(X, Sparse) or len(centers) < 2 * WIDTH:
+        return distances(X, centers)
+    groups = np.resize(centers, (-(-len(centers) // WIDTH), WIDTH, X.shape[1])).transpose(0, 2, 1).copy()
+    out = np.empty((len(X), len(centers)), X.dtype)
+    _fill_by_groups(out, X, groups, np.zeros((count_threads(out), 4, WIDTH)))
+    return out
+
+
+@threaded
+def _fill_by_groups(
+    thread: int,
+    n_threads: int,
+    out: np.ndarray,
+    X: np.ndarray,
+    groups: np.ndarray,  # (n_groups, n_features, 16) the centres
+    tiles: np.ndarray,  # (n_threads, 4, 16) three rows' distances to a group, and a line of zeros
+) -> None:
+    first, last = chunk_rows(thread, n_threads, len(X))
+    tile = tiles[thread]
+    for start in range(first, last, 48):  # rows that stay in the cache from one group to the next
+        for group in range(len(groups)):
+            columns, offset = groups[group], group * WIDTH
+            for row in range(start, min(start + 48, last), 3):
+                rows = uintp(row), uintp(min(row + 1, last - 1)), uintp(min(row + 2, last - 1))
+                a = b = c = load(tile, 3)
+                for column in range(X.shape[1]):
+                    centers = load(columns, column)
+                    a = add_squared_gap(a, centers, X[rows[0], column])
+                    b = add_squared_gap(b, centers, X[rows[1], column])
+                    c = add_squared_gap(c, centers, X[rows[2], column])
+                store(tile, 0, scaled_root(a, 1.0))
+                store(tile, 1, scaled_root(b, 1.0))
+                store(tile, 2, scaled_root(c, 1.0))
+                for line in range(3):
+                    for lane in range(min(WIDTH, out.shape[1] - offset)):
+                        out[rows[line], uintp(offset + lane)] = tile[line, lane]

@@ -18,7 +18,7 @@ from kmeans.core.starts import choose_start
 from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
-WORTH_A_SCREEN = 50_000_000  # `_work` from which wide rows repay making one
+LARGE = 50_000_000  # `_work` from which wide rows repay a screen, and random swaps no longer pay
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
 FAR_OFF = 1e10  # distance from zero, in cluster radii, from which a fit is made again about a nearer origin
 
@@ -64,12 +64,13 @@ def fit(
             sample, n_clusters, rng, init, sample_weights, effort, max_iter=1, progress=progress
         ).centers
         searching = False
-    screen = _screen_for(X, n_clusters, init)
-    start = (
-        choose_start(X, n_clusters, init, rng, weights, greedy=True, screen=screen)
-        if isinstance(init, str)
-        else init
-    )
+    screen, thrifty = _screen_for(X, n_clusters, init), searching and _is_large_and_wide(X, n_clusters)
+    if not isinstance(init, str):
+        start = init
+    elif thrifty and init == "k-means++" and not len(weights):
+        start = _start_from_sample(X, n_clusters, max(2000, 24 * n_clusters), rng)
+    else:
+        start = choose_start(X, n_clusters, init, rng, weights, greedy=True, screen=screen)
 
     work = _work(X, n_clusters)
     patience = _patience(work, n_clusters, effort) if searching else 0
@@ -79,7 +80,9 @@ def fit(
     def solve(X: Points, start: np.ndarray, screen: Screen | None) -> Fit:
         if screen or work > ONE_THREAD:
             bounds = Bounds(screen, start) if screen else None
-            return Fit(*_solve(X, weights, start, patience, draws, max_iter, tol, refill, observe, bounds))
+            return Fit(
+                *_solve(X, weights, start, patience, draws, thrifty, max_iter, tol, refill, observe, bounds)
+            )
         return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
 
     found = solve(X, start, screen)
@@ -94,13 +97,22 @@ def fit(
     return replace(found, centers=centers, labels=labels, inertia=inertia)
 
 
+def _is_large_and_wide(X: Points, n_clusters: int) -> bool:
+    return X.shape[1] >= WIDE and _work(X, n_clusters) > LARGE
+
+
 def _screen_for(X: Points, n_clusters: int, start: str | np.ndarray) -> Screen | None:
     """Sparse rows need one. Wide ones gain by it, if there is room for a bound to each centre."""
-    if isinstance(X, Sparse) or (
-        max(WIDE, n_clusters) <= X.shape[1] and _work(X, n_clusters) > WORTH_A_SCREEN
-    ):
+    if isinstance(X, Sparse) or (_is_large_and_wide(X, n_clusters) and n_clusters <= X.shape[1]):
         return make_screen(X, np.empty((0, X.shape[1])) if isinstance(start, str) else start)
     return None
+
+
+def _start_from_sample(X: Points, n_clusters: int, size: int, rng: np.random.Generator) -> np.ndarray:
+    """k-means++ reads every row for each pick, which on wide data takes longer than all the rest."""
+    sample = take_rows(X, rng.integers(X.shape[0], size=size)) if size < X.shape[0] else X
+    screen = _screen_for(sample, n_clusters, "k-means++")
+    return choose_start(sample, n_clusters, "k-means++", rng, greedy=True, screen=screen)
 
 
 def _far_origin(X: Points, weights: np.ndarray, found: Fit) -> np.ndarray | None:
@@ -146,6 +158,7 @@ def _solve(
     start: np.ndarray,
     patience: int,
     draws: np.ndarray,
+    thrifty: bool,
     max_iter: int,
     tol: float,
     refill: bool,
@@ -154,7 +167,7 @@ def _solve(
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
     state = begin(X, weights, start, bounds)
     if patience:
-        search(state, patience, draws, observe)
+        search(state, patience, draws, thrifty, observe)
     always_exact = X.shape[0] * X.shape[1] <= SUM_EVERY_ROUND
     n_updates, reason = lloyd(state, max_iter, tol, always_exact, refill, observe)
     # The round in which nothing switches counts too, as it does in scikit-learn.
@@ -173,7 +186,7 @@ def _solve_compiled(
     tol: float,
     refill: bool,
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
-    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, None, None)
+    return _solve(X, weights, start, patience, draws, False, max_iter, tol, refill, None, None)
 
 
 def _coreset(
@@ -183,9 +196,7 @@ def _coreset(
 
     O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
     """
-    glimpse = take_rows(X, rng.integers(X.shape[0], size=size // 4))
-    screen = _screen_for(glimpse, n_clusters, "k-means++")
-    start = choose_start(glimpse, n_clusters, "k-means++", rng, greedy=True, screen=screen)
+    start = _start_from_sample(X, n_clusters, size // 4, rng)
     state = begin(X, weights, start, _one_pass(X, start))
     assign(state, with_fall=False, refill=False)
     chances = state.margins  # no longer needed as margins

@@ -1,4 +1,4 @@
-"""Arithmetic on several values at once, for use inside kernels. Lanes are sixteen float32 values.
+"""Arithmetic on several values at once, for use inside kernels. Lanes are sixteen floats, float32 as a rule.
 
 The compiler will not by itself keep a block of running sums in vector registers. These few operations
 say so outright, in LLVM's portable vector types.
@@ -13,22 +13,23 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
 
 
 class _Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    def __init__(self, dtype: Any) -> None:
+        super().__init__(name=f"Lanes({dtype})")
+        self.dtype = dtype
+        self.vector = ir.VectorType(ir.DoubleType() if dtype == types.float64 else ir.FloatType(), WIDTH)
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes_type: _Lanes) -> None:
-        super().__init__(manager, lanes_type, _VECTOR)
+        super().__init__(manager, lanes_type, lanes_type.vector)
 
 
-_LANES = _Lanes()
+_LANES = _Lanes(types.float32)
 
 
 def _operation(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
@@ -58,8 +59,9 @@ def _load_doubles(builder: Any, address: Any, dtype: Any, width: int) -> Any:
 
 
 def _call(builder: Any, name: str, *values: Any) -> Any:
-    signature = ir.FunctionType(_VECTOR, [_VECTOR] * len(values))
-    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f32")
+    vector = values[0].type
+    signature, suffix = ir.FunctionType(vector, [vector] * len(values)), vector.element.intrinsic_name
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}{suffix}")
     return builder.call(function, values)
 
 
@@ -72,19 +74,21 @@ def spread(typing: Any, value: Any) -> Any:
 @intrinsic
 def load(typing: Any, tile: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        address = builder.bitcast(_row(context, builder, tile, *values), _VECTOR.as_pointer())
+        address = builder.bitcast(
+            _row(context, builder, tile, *values), _Lanes(tile.dtype).vector.as_pointer()
+        )
         return builder.load(address, align=4)
 
-    return _LANES(tile, types.intp), emit
+    return _Lanes(tile.dtype)(tile, types.intp), emit
 
 
 @intrinsic
 def store(typing: Any, tile: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        address = builder.bitcast(_row(context, builder, tile, *values[:2]), _VECTOR.as_pointer())
+        address = builder.bitcast(_row(context, builder, tile, *values[:2]), values[2].type.as_pointer())
         builder.store(values[2], address, align=4)
 
-    return types.void(tile, types.intp, _LANES), emit
+    return types.void(tile, types.intp, _Lanes(tile.dtype)), emit
 
 
 @intrinsic
@@ -95,7 +99,7 @@ def add_squared_gap(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
         gap = builder.fsub(lanes, _broadcast(builder, value))
         return _call(builder, "fmuladd", gap, gap, total)
 
-    return _operation(_LANES, emit, _LANES, _LANES, types.float32)
+    return _operation(lanes, emit, lanes, lanes, lanes.dtype)
 
 
 @intrinsic
@@ -109,12 +113,19 @@ def add_product(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
 
 
 @intrinsic
-def any_less(typing: Any, left: Any, right: Any) -> Any:
+def which_less(typing: Any, left: Any, right: Any) -> Any:
+    """A bit for each lane."""
+
     def emit(builder: Any, left: Any, right: Any) -> Any:
         bits = builder.bitcast(builder.fcmp_ordered("<", left, right), ir.IntType(WIDTH))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
+        return builder.zext(bits, ir.IntType(64))
 
-    return _operation(types.boolean, emit, _LANES, _LANES)
+    return _operation(types.int64, emit, _LANES, _LANES)
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return _operation(types.int64, lambda builder, bits: builder.ctpop(bits), types.int64)
 
 
 @intrinsic
@@ -130,7 +141,7 @@ def scaled_root(typing: Any, lanes: Any, factor: Any) -> Any:
     def emit(builder: Any, lanes: Any, factor: Any) -> Any:
         return builder.fmul(_call(builder, "sqrt", lanes), _broadcast(builder, factor))
 
-    return _operation(_LANES, emit, _LANES, types.float32)
+    return _operation(lanes, emit, lanes, lanes.dtype)
 
 
 @intrinsic

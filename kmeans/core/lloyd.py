@@ -143,7 +143,7 @@ def update(state: State, exact: bool) -> float:
 @shared
 def measure(state: State, errors: np.ndarray) -> float:
     """The inertia. Each row's share of it goes into `errors`, unless that is empty."""
-    totals = np.empty(len(state.tallies))
+    totals = np.empty(count_chunks(len(state.labels), len(state.centers)))
     measure_errors(facing(state.X, state.centers), state.weights, state.centers, state.labels, errors, totals)
     inertia = 0.0
     for total in totals:

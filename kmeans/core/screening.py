@@ -4,7 +4,7 @@
 by at most `error` × (|x|² + |c|²). It only ever rules centres out: any doubt is settled exactly.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uintp
@@ -35,6 +35,7 @@ class Table(NamedTuple):
 
     columns: np.ndarray  # (n_groups, n_features, 16) times −2
     lengths: np.ndarray  # (n_groups, 16) as the rows' are; infinite in the spare lanes
+    lines: np.ndarray  # (n_clusters, n_features) `columns` with a centre to a line; empty for sparse rows
 
 
 def make_screen(X: Points, centers: np.ndarray) -> Screen:
@@ -77,10 +78,12 @@ def _move_rows(
             rows[row, column] = (X[row, column] - origin[column]) * scale
 
 
-def empty_table(n_clusters: int, n_features: int) -> Table:
+def empty_table(n_clusters: int, n_features: int, with_lines: bool = False) -> Table:
     n_groups = -(-n_clusters // WIDTH)
     return Table(
-        np.zeros((n_groups, n_features, WIDTH), np.float32), np.full((n_groups, WIDTH), np.inf, np.float32)
+        np.zeros((n_groups, n_features, WIDTH), np.float32),
+        np.full((n_groups, WIDTH), np.inf, np.float32),
+        np.empty((n_clusters * with_lines, n_features), np.float32),
     )
 
 
@@ -88,6 +91,8 @@ def enter_centers(table: Table, screen: Screen, centers: np.ndarray) -> None:
     lengths = np.empty(len(centers))
     fill_lengths(centers - screen.origin if screen.origin.any() else centers, lengths)
     table.lengths.flat[: len(centers)] = lengths * screen.scale**2 * (1 - screen.error)
+    if len(table.lines):
+        table.lines[: len(centers)] = (centers - screen.origin) * (-2 * screen.scale)
     _fill_columns(centers, screen.origin, -2 * screen.scale, table.columns)
 
 
@@ -151,6 +156,34 @@ def screen_group(
         slot = slots[at]
         total = add_product(load(lows, slot), load(table.lengths, group), 1.0)
         store(lows, slot, add_product(total, spread(screen.lengths[first + slot]), 1.0))
+
+
+def _dense_product(rows: np.ndarray, row: int, lines: np.ndarray, cluster: int) -> Any:
+    total = np.float32(0)
+    for column in range(rows.shape[1]):
+        total += rows[uintp(row), column] * lines[uintp(cluster), column]
+    return total
+
+
+def _no_product(rows: Sparse, row: int, lines: np.ndarray, cluster: int) -> float:
+    return -np.inf  # one product of a sparse row would cost as much as a group's
+
+
+_product = by_layout(_dense_product, _no_product, fastmath={"reassoc", "contract"})
+
+
+@inlined
+def screen_one(screen: Screen, table: Table, row: int, cluster: int) -> float:
+    """The least that the squared distance can be."""
+    product = np.float64(_product(screen.rows, row, table.lines, cluster))
+    return product + screen.lengths[row] + table.lengths[cluster // WIDTH, cluster % WIDTH]
+
+
+@inlined
+def ceiling(screen: Screen, table: Table, row: int, cluster: int, low: float) -> float:
+    """The most that a squared distance can be, given the least."""
+    lengths = screen.lengths[row] + table.lengths[cluster // WIDTH, cluster % WIDTH]
+    return low + 2 * screen.error / (1 - screen.error) * lengths + 4 * UNDERFLOW
 
 
 def lower_bounds(screen: Screen, table: Table, lows: np.ndarray) -> None:

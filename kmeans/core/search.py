@@ -13,16 +13,18 @@ from kmeans.core.means import move_centers, place
 from kmeans.core.swaps import move_single_rows, plan_splits, plan_swaps
 
 N_PLANS = 4
+PROMISING = 0.7  # the share of a merge's cost that its split must save at once
 SMALL = 1000  # rows; up to here, single rows matter to the means
 TRIAL_ROUNDS = 30
 TRIAL_TOL = 1e-3  # a trial on more rows stops once a round gains less than this, over the number of clusters
 
 
 @shared
-def search(state: State, patience: int, draws: np.ndarray, observe: Observer) -> None:
+def search(state: State, patience: int, draws: np.ndarray, thrifty: bool, observe: Observer) -> None:
     """Leave the best centres found in `state`. It gives up after `patience` failures in a row.
 
-    `draws` holds three uniform random numbers for each trial that may be made.
+    `draws` holds three uniform random numbers for each trial that may be made. A `thrifty` search
+    tries only the planned swaps that look close to paying.
     """
     X, weights, centers, labels = state.X, state.weights, state.centers, state.labels
     n_rows, n_clusters = X.shape[0], len(centers)
@@ -43,11 +45,13 @@ def search(state: State, patience: int, draws: np.ndarray, observe: Observer) ->
             break
         if failures == 0:
             halves, gains = plan_splits(X, weights, centers, labels, errors)
-            plans = plan_swaps(centers, state.sums, halves, gains, N_PLANS)
+            plans = plan_swaps(centers, state.sums, halves, gains, N_PLANS, PROMISING if thrifty else 0.0)
             chances = errors.cumsum()
 
         if failures < len(plans):
             targets = plans[failures]
+        elif thrifty:
+            break
         else:
             targets = best.copy()
             row = _pick_row(chances, draws[trial, 0], draws[trial, 1] < 0.5)

@@ -81,9 +81,12 @@ def merge_cost(centers: np.ndarray, sums: np.ndarray, a: int, b: int) -> float:
 
 @whole
 def plan_swaps(
-    centers: np.ndarray, sums: np.ndarray, halves: np.ndarray, gains: np.ndarray, n_plans: int
+    centers: np.ndarray, sums: np.ndarray, halves: np.ndarray, gains: np.ndarray, n_plans: int, least: float
 ) -> np.ndarray:
-    """The most promising sets of centres that merge one pair of clusters and split another cluster."""
+    """The most promising sets of centres that merge one pair of clusters and split another cluster.
+
+    The split must save at least the share `least` of what the merge costs.
+    """
     n_clusters, n_features = centers.shape
     partners, costs = np.zeros(n_clusters, np.intp), np.full(n_clusters, np.inf)
     for a in range(n_clusters):
@@ -98,7 +101,7 @@ def plan_swaps(
             for s in range(n_clusters):
                 if s != a and s != partners[a] and gains[s] - costs[a] > promise:
                     freed, split, promise = a, s, gains[s] - costs[a]
-        if promise == -np.inf:
+        if promise == -np.inf or gains[split] < least * costs[freed]:
             return plans[:plan].copy()
         kept = partners[freed]
         share = sums[freed, MASS] / (sums[freed, MASS] + sums[kept, MASS])

@@ -17,7 +17,7 @@ from kmeans.errors import InputError
 
 @pytest.fixture(autouse=True)
 def small_data_takes_the_ways_of_large(monkeypatch):
-    monkeypatch.setattr(fitting, "WORTH_A_SCREEN", 0)
+    monkeypatch.setattr(fitting, "LARGE", 0)
     monkeypatch.setattr(checks, "ALWAYS_DENSE", 0)
     monkeypatch.setattr(compiled, "WORTH_A_THREAD", 5000)
 
