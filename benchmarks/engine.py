@@ -1,10 +1,11 @@
 """Quality and speed of `KMeans` beside the peers that are installed.
 
-python -m benchmarks.engine [DATA_FOLDER] [--only optima,truth,lloyd,others,methods,memory]
+python -m benchmarks.engine [DATA_FOLDER] [--only optima,truth,lloyd,others,methods,many,memory]
 """
 
 import argparse
 import tracemalloc
+import warnings
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn import cluster
+from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.timing import ms, print_head, print_row, race, timed
 from kmeans import KMeans
@@ -37,6 +39,12 @@ OTHER_SHAPES = [
     (20_000, 100, 200, "blobs"),
     (200_000, 30, 50, "skewed"),
     (1_000_000, 1, 5, "skewed"),
+]
+MANY_CLUSTERS = [
+    (30_000, 3, 256, "uniform"),
+    (20_000, 20, 256, "uniform"),
+    (20_000, 100, 200, "blobs"),
+    (10_000, 384, 256, "blobs"),
 ]
 
 SEARCHERS = {
@@ -156,9 +164,9 @@ def seed_centers(X, k):
     return choose_start(as_points(X), k, "k-means++", np.random.default_rng(0), greedy=True)
 
 
-def methods():
+def methods(shapes):
     print_head("Speed against scikit-learn's", "Shape", "k-means++", "predict", "transform")
-    for shape in SHAPES + OTHER_SHAPES:
+    for shape in shapes:
         X, start = make_data(*shape)
         ours, theirs = (
             model(len(start), init=start, n_init=1, max_iter=1, **extra).fit(X)
@@ -190,9 +198,14 @@ if __name__ == "__main__":
     parser.add_argument("folder", nargs="?", type=Path, help="holds optima/ and benchmarks/")
     parser.add_argument("--only", default="")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", ConvergenceWarning)
     parts = {"optima": partial(optima, arguments.folder), "truth": partial(truth, arguments.folder)}
     parts = parts if arguments.folder else {}
     parts |= {"lloyd": partial(lloyd, SHAPES), "others": partial(lloyd, OTHER_SHAPES)}
-    parts |= {"methods": methods, "memory": memory}
+    parts |= {
+        "methods": partial(methods, SHAPES + OTHER_SHAPES),
+        "many": partial(methods, MANY_CLUSTERS),
+        "memory": memory,
+    }
     for name in arguments.only.split(",") if arguments.only else parts:
         parts[name]()

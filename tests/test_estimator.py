@@ -143,6 +143,15 @@ def test_a_fit_that_stops_at_its_limit_says_so(recwarn):
         plain(start, max_iter=1).fit(X)
 
 
+@pytest.mark.parametrize(("dtype", "n_features", "k"), [(np.float64, 1, 32), (np.float32, 70, 45)])
+def test_transform_measures_to_many_centres(dtype, n_features, k):
+    X = (blobs(3001, n_features, 5) + 1e4).astype(dtype)
+    model = plain(X[:k]).fit(X)
+    between = model.transform(X)
+    assert between.dtype == dtype
+    np.testing.assert_allclose(between, cdist(X, model.cluster_centers_), rtol=20 * np.finfo(dtype).eps)
+
+
 def test_huge_values_are_refused_by_size():
     with pytest.raises(ValueError, match=r"1e\+201"):
         KMeans(2).fit(column([1, 2, 9, 10]) * 1e200)

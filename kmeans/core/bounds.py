@@ -28,9 +28,11 @@ from kmeans.core.screening import (
     BATCH,
     Screen,
     Table,
+    aligned,
     ceiling,
     empty_table,
     enter_centers,
+    make_screen,
     screen_group,
     screen_one,
 )
@@ -51,14 +53,12 @@ class _Known(NamedTuple):
 class Bounds:
     """What one run of the loop remembers from one assign step to the next."""
 
-    def __init__(self, screen: Screen, start: np.ndarray, keep: bool = True) -> None:
-        self.screen, self.seen = screen, start.copy()
-        self.table = empty_table(
-            len(start), start.shape[1], with_lines=keep and isinstance(screen.rows, np.ndarray)
-        )
-        n_rows, n_groups = len(screen.lengths), len(self.table.lengths)
-        keep &= n_rows * len(start) <= screen.rows.size  # or they would take more room than the data
-        lower = np.empty((n_rows * n_groups * keep, WIDTH), np.float32)
+    def __init__(self, X: Points, start: np.ndarray, keep: bool = True) -> None:
+        self.screen, self.seen = make_screen(X, start), start.copy()
+        keep &= X.shape[0] * len(start) <= X.size  # or they would take more room than the data
+        self.table = empty_table(len(start), X.shape[1], with_lines=keep and isinstance(X, np.ndarray))
+        n_rows, n_groups = X.shape[0], len(self.table.lengths)
+        lower = aligned(n_rows * n_groups * keep, WIDTH)
         self.known = _Known(np.empty(n_rows), lower, np.zeros((n_groups, WIDTH), np.float32))
 
     def relabel(self, X: Points, centers: np.ndarray, labels: np.ndarray) -> None:
@@ -69,7 +69,7 @@ class Bounds:
         _relabel(
             X, centers, labels, self.screen, self.table, self.known,
             np.empty((n_threads, n_groups, BATCH + 6), np.intp), np.empty((n_threads, BATCH + 1, n_groups), np.int32),
-            np.empty((n_threads, n_groups, BATCH, WIDTH), np.float32), np.empty((n_threads, 64)),
+            aligned(n_threads, n_groups, BATCH, WIDTH), np.empty((n_threads, 64)),
         )  # fmt: skip
 
     def assign(self, state: Any, with_fall: bool) -> None:

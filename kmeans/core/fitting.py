@@ -11,7 +11,7 @@ from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows, take_rows
 from kmeans.core.compiled import count_chunks, shared, whole
 from kmeans.core.distances import facing, row_errors
 from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, assign, begin, lloyd, measure
-from kmeans.core.screening import WIDE, Screen, make_screen
+from kmeans.core.screening import WIDE
 from kmeans.core.search import search
 from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.core.starts import choose_start
@@ -64,32 +64,29 @@ def fit(
             sample, n_clusters, rng, init, sample_weights, effort, max_iter=1, progress=progress
         ).centers
         searching = False
-    screen, thrifty = _screen_for(X, n_clusters, init), searching and _is_large_and_wide(X, n_clusters)
-    if not isinstance(init, str):
-        start = init
-    elif thrifty and init == "k-means++" and not len(weights):
-        start = _start_from_sample(X, n_clusters, max(2000, 24 * n_clusters), rng)
-    else:
-        start = choose_start(X, n_clusters, init, rng, weights, greedy=True, screen=screen)
+    thrifty = searching and _is_large_and_wide(X, n_clusters)
+    start = _start(X, n_clusters, init, rng, weights, thrifty)
 
     work = _work(X, n_clusters)
     patience = _patience(work, n_clusters, effort) if searching else 0
     draws = rng.random((4 * patience + 2 * n_clusters, 3)) if searching else np.empty((0, 3))
     observe = (lambda kind: progress()) if progress else None
 
-    def solve(X: Points, start: np.ndarray, screen: Screen | None) -> Fit:
-        if screen or work > ONE_THREAD:
-            bounds = Bounds(screen, start) if screen else None
-            return Fit(
-                *_solve(X, weights, start, patience, draws, thrifty, max_iter, tol, refill, observe, bounds)
-            )
-        return Fit(*_solve_compiled(X, weights, start, patience, draws, max_iter, tol, refill))
+    def solve(X: Points, start: np.ndarray) -> Fit:
+        task = X, weights, start, patience, draws, max_iter, tol, refill
+        if work <= ONE_THREAD and not isinstance(X, Sparse):
+            return Fit(*_solve_compiled(*task))
+        return Fit(*_solve(*task, thrifty, observe, _bounds_for(X, start)))
 
-    found = solve(X, start, screen)
+    found = solve(X, start)
     origin = _far_origin(X, weights, found)
     if origin is None:
         return found
-    found = solve(as_points(X - origin), start - origin, None)
+    return _moved_back(solve(as_points(X - origin), start - origin), X, weights, origin)
+
+
+def _moved_back(found: Fit, X: np.ndarray, weights: np.ndarray, origin: np.ndarray) -> Fit:
+    """Adding the origin rounds the centres, so the rows are measured against what is left of them."""
     centers = found.centers + origin
     labels = nearest_centers(X, centers)
     errors = row_errors(X, centers, labels)
@@ -101,18 +98,31 @@ def _is_large_and_wide(X: Points, n_clusters: int) -> bool:
     return X.shape[1] >= WIDE and _work(X, n_clusters) > LARGE
 
 
-def _screen_for(X: Points, n_clusters: int, start: str | np.ndarray) -> Screen | None:
-    """Sparse rows need one. Wide ones gain by it, if there is room for a bound to each centre."""
-    if isinstance(X, Sparse) or (_is_large_and_wide(X, n_clusters) and n_clusters <= X.shape[1]):
-        return make_screen(X, np.empty((0, X.shape[1])) if isinstance(start, str) else start)
-    return None
+def _bounds_for(X: Points, start: np.ndarray, keep: bool = True) -> Bounds | None:
+    """Sparse rows need them. Wide ones gain by them, though in a single step only with many centres."""
+    gains = _is_large_and_wide(X, len(start)) and (len(start) <= X.shape[1] if keep else len(start) >= WIDE)
+    return Bounds(X, start, keep) if gains or isinstance(X, Sparse) else None
+
+
+def _start(
+    X: Points,
+    n_clusters: int,
+    init: str | np.ndarray,
+    rng: np.random.Generator,
+    weights: np.ndarray,
+    thrifty: bool,
+) -> np.ndarray:
+    if not isinstance(init, str):
+        return init
+    if thrifty and init == "k-means++" and not len(weights):
+        return _start_from_sample(X, n_clusters, max(2000, 24 * n_clusters), rng)
+    return choose_start(X, n_clusters, init, rng, weights, greedy=True)
 
 
 def _start_from_sample(X: Points, n_clusters: int, size: int, rng: np.random.Generator) -> np.ndarray:
     """k-means++ reads every row for each pick, which on wide data takes longer than all the rest."""
     sample = take_rows(X, rng.integers(X.shape[0], size=size)) if size < X.shape[0] else X
-    screen = _screen_for(sample, n_clusters, "k-means++")
-    return choose_start(sample, n_clusters, "k-means++", rng, greedy=True, screen=screen)
+    return choose_start(sample, n_clusters, "k-means++", rng, greedy=True)
 
 
 def _far_origin(X: Points, weights: np.ndarray, found: Fit) -> np.ndarray | None:
@@ -158,10 +168,10 @@ def _solve(
     start: np.ndarray,
     patience: int,
     draws: np.ndarray,
-    thrifty: bool,
     max_iter: int,
     tol: float,
     refill: bool,
+    thrifty: bool,
     observe: Observer,
     bounds: Bounds | None,
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
@@ -186,7 +196,7 @@ def _solve_compiled(
     tol: float,
     refill: bool,
 ) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
-    return _solve(X, weights, start, patience, draws, False, max_iter, tol, refill, None, None)
+    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, False, None, None)
 
 
 def _coreset(
@@ -197,7 +207,7 @@ def _coreset(
     O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
     """
     start = _start_from_sample(X, n_clusters, size // 4, rng)
-    state = begin(X, weights, start, _one_pass(X, start))
+    state = begin(X, weights, start, _bounds_for(X, start, keep=False))
     assign(state, with_fall=False, refill=False)
     chances = state.margins  # no longer needed as margins
     chances *= 0.3 * size / (measure(state, chances) or 1.0)
@@ -208,14 +218,8 @@ def _coreset(
     return take_rows(X, rows), (weights[rows] if len(weights) else 1.0) / np.minimum(chances[rows], 1.0)
 
 
-def _one_pass(X: Points, centers: np.ndarray) -> Bounds | None:
-    """A single assign step repays a screen only with many centres."""
-    screen = _screen_for(X, len(centers), centers) if isinstance(X, Sparse) or len(centers) >= WIDE else None
-    return Bounds(screen, centers, keep=False) if screen else None
-
-
 def nearest_centers(X: Points, centers: np.ndarray) -> np.ndarray:
-    if bounds := _one_pass(X, centers):
+    if bounds := _bounds_for(X, centers, keep=False):
         labels = np.full(X.shape[0], -1, np.int32)
         bounds.relabel(facing(X, centers), centers, labels)
         return labels

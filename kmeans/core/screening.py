@@ -4,6 +4,7 @@
 by at most `error` × (|x|² + |c|²). It only ever rules centres out: any doubt is settled exactly.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ class Table(NamedTuple):
 
 
 def make_screen(X: Points, centers: np.ndarray) -> Screen:
-    """It serves for `centers`, for any row, and for any mean of rows."""
+    """It serves for these centres, for any row, and for any mean of rows."""
     n_rows, n_terms = X.shape
     origin = np.zeros(n_terms)
     if isinstance(X, Sparse):
@@ -59,7 +60,7 @@ def make_screen(X: Points, centers: np.ndarray) -> Screen:
     elif X.dtype == np.float32 and scale == 1 and not origin.any():
         rows = X
     else:
-        rows = np.empty(X.shape, np.float32)
+        rows = aligned(*X.shape)
         _move_rows(X, origin, scale, rows)
         rows.flags.writeable = False
     error = (n_terms + 16) * ROUNDING
@@ -78,13 +79,17 @@ def _move_rows(
             rows[row, column] = (X[row, column] - origin[column]) * scale
 
 
+def aligned(*shape: int) -> np.ndarray:
+    """float32 zeros that begin on a cache line, so that sixteen lanes never straddle two."""
+    size = math.prod(shape)
+    spare = np.zeros(size + WIDTH, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][:size].reshape(shape)
+
+
 def empty_table(n_clusters: int, n_features: int, with_lines: bool = False) -> Table:
     n_groups = -(-n_clusters // WIDTH)
-    return Table(
-        np.zeros((n_groups, n_features, WIDTH), np.float32),
-        np.full((n_groups, WIDTH), np.inf, np.float32),
-        np.empty((n_clusters * with_lines, n_features), np.float32),
-    )
+    lengths = np.full((n_groups, WIDTH), np.inf, np.float32)
+    return Table(aligned(n_groups, n_features, WIDTH), lengths, aligned(n_clusters * with_lines, n_features))
 
 
 def enter_centers(table: Table, screen: Screen, centers: np.ndarray) -> None:
@@ -186,9 +191,18 @@ def ceiling(screen: Screen, table: Table, row: int, cluster: int, low: float) ->
     return low + 2 * screen.error / (1 - screen.error) * lengths + 4 * UNDERFLOW
 
 
-def lower_bounds(screen: Screen, table: Table, lows: np.ndarray) -> None:
-    """Fill `lows`, (n_rows, 16), for a table of one group. They are on the screen's scale."""
-    _screen_rows(screen.rows, screen, table, np.empty((count_threads(screen.rows), BATCH + 6), np.intp), lows)
+class Sieve:
+    """Spares k-means++ most of its distances: few rows are nearer to a candidate than to the picks so far."""
+
+    def __init__(self, X: Points) -> None:
+        self.screen, self.table = make_screen(X, np.empty((0, X.shape[1]))), empty_table(WIDTH, X.shape[1])
+        self.slots, self.lows = np.empty((count_threads(X), BATCH + 6), np.intp), aligned(X.shape[0], WIDTH)
+
+    def lower_bounds(self, candidates: np.ndarray) -> tuple[np.ndarray, float]:
+        """From each row to each of up to sixteen candidates, and the unit that they are in."""
+        enter_centers(self.table, self.screen, candidates)
+        _screen_rows(self.screen.rows, self.screen, self.table, self.slots, self.lows)
+        return self.lows, self.screen.scale**-2
 
 
 @threaded

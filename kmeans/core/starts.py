@@ -8,7 +8,7 @@ from kmeans.core.compiled import chunk_rows, kernel, threaded
 from kmeans.core.distances import facing, squared_distance, weight_of
 from kmeans.core.lanes import WIDTH
 from kmeans.core.lloyd import begin, update
-from kmeans.core.screening import Screen, empty_table, enter_centers, lower_bounds
+from kmeans.core.screening import Sieve
 from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.errors import InputError
 
@@ -23,12 +23,11 @@ def choose_start(
     rng: np.random.Generator,
     weights: np.ndarray = NO_WEIGHTS,
     greedy: bool = False,
-    screen: Screen | None = None,
 ) -> np.ndarray:
     """(n_clusters, n_features) centres. `greedy` lets k-means++ keep the best of a few draws for each pick."""
     if method == "k-means++":
         n_draws = 2 + int(np.log(n_clusters)) if greedy else 1
-        rows = plus_plus_rows(X, weights, rng.random((n_clusters, n_draws)), screen)
+        rows = plus_plus_rows(X, weights, rng.random((n_clusters, n_draws)))
     elif method == "random":
         rows = _random_rows(X, n_clusters, rng)
     elif method == "farthest":
@@ -88,31 +87,25 @@ def _against(X: Points, rows: np.ndarray) -> tuple[Points, np.ndarray, np.ndarra
     return facing(X, picks), picks, np.arange(len(rows))
 
 
-def plus_plus_rows(
-    X: Points, weights: np.ndarray, draws: np.ndarray, screen: Screen | None = None
-) -> np.ndarray:
+def plus_plus_rows(X: Points, weights: np.ndarray, draws: np.ndarray) -> np.ndarray:
     """Pick rows with chances in proportion to their squared distance from the picks so far.
 
     D. Arthur and S. Vassilvitskii, "k-means++: the advantages of careful seeding", 2007.
-    `draws` holds uniform random numbers: (n_clusters, candidates for each pick). A `screen` only saves time.
+    `draws` holds uniform random numbers: (n_clusters, candidates for each pick).
     """
     n_clusters, n_candidates = draws.shape
     rows, candidates = np.empty(n_clusters, np.intp), np.empty(n_candidates, np.intp)
     nearest, closer = np.ones(X.shape[0]), np.ones(X.shape[0], np.uint32)
     remaining = np.empty((n_candidates, -(-X.shape[0] // BLOCK)))
     blocks = np.add.reduceat(weights if len(weights) else nearest, np.arange(0, X.shape[0], BLOCK))
-    lows, unit = None, 1.0
-    if screen:
-        table, unit = empty_table(n_candidates, X.shape[1]), screen.scale**-2
-        lows = np.empty((X.shape[0], WIDTH), np.float32)
+    worth_sifting = 4 <= n_candidates <= WIDTH and X.shape[1] >= 12 and X.size >= 100_000
+    sieve = Sieve(X) if worth_sifting else None
     for pick in range(n_clusters):
         _draw_rows(weights, nearest, blocks, draws[pick], candidates)
         if pick == 0:
             nearest.fill(np.inf)
         points, picks, lines = _against(X, candidates[: n_candidates if pick else 1])
-        if screen and lows is not None:
-            enter_centers(table, screen, dense_rows(picks, lines))
-            lower_bounds(screen, table, lows)
+        lows, unit = sieve.lower_bounds(dense_rows(picks, lines)) if sieve else (None, 1.0)
         _try_candidates(points, picks, lines, weights, lows, unit, nearest, closer, remaining)
         winner = int(remaining.sum(axis=1).argmin()) if pick else 0
         rows[pick], blocks = candidates[winner], remaining[winner].copy()

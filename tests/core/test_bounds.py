@@ -9,8 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from kmeans import KMeans
-from kmeans.core import checks, compiled, fitting
-from kmeans.core.starts import STARTS
+from kmeans.core import checks, compiled, fitting, starts
 from kmeans.core.textbook import half_steps
 from kmeans.errors import InputError
 
@@ -18,6 +17,7 @@ from kmeans.errors import InputError
 @pytest.fixture(autouse=True)
 def small_data_takes_the_ways_of_large(monkeypatch):
     monkeypatch.setattr(fitting, "LARGE", 0)
+    monkeypatch.setattr(fitting, "ONE_THREAD", 0)
     monkeypatch.setattr(checks, "ALWAYS_DENSE", 0)
     monkeypatch.setattr(compiled, "WORTH_A_THREAD", 5000)
 
@@ -49,8 +49,27 @@ def test_bounds_give_the_bits_that_margins_give(seed, monkeypatch):
     X, k = wide_case(seed)
     screened = KMeans(k, random_state=seed).fit(X)
     assert np.array_equal(screened.predict(X), screened.labels_)
-    monkeypatch.setattr(fitting, "_screen_for", lambda *given: None)
+    monkeypatch.setattr(fitting, "_bounds_for", lambda *given, keep=True: None)
     assert bits(screened) == bits(KMeans(k, random_state=seed).fit(X))
+
+
+@pytest.mark.parametrize("seed", range(7))
+def test_the_sieve_changes_no_pick_of_plus_plus(seed, monkeypatch):
+    X, draws = checks.as_points(np.tile(wide_case(seed)[0], (6, 1))), np.random.default_rng(0).random((40, 5))
+    sifted = starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws)
+    monkeypatch.setattr(starts, "Sieve", lambda X: None)
+    assert np.array_equal(sifted, starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws))
+
+
+def test_a_thrifty_search_finds_every_group_and_a_few_far_rows():
+    rng = np.random.default_rng(0)
+    means = rng.normal(size=(40, 96))
+    X = means[rng.choice(40, 12_000, p=rng.dirichlet(np.full(40, 5)))] + rng.normal(size=(12_000, 96))
+    X[:3] += 100
+    for seed in range(3):
+        model = KMeans(41, random_state=seed).fit(X)
+        assert cdist(means, model.cluster_centers_).min(axis=1).max() < 2
+        assert np.bincount(model.labels_).min() == 3
 
 
 @pytest.mark.parametrize("X", [wide_case(7)[0], documents()], ids=["wide", "sparse"])
@@ -74,7 +93,7 @@ def test_sparse_lloyd_is_the_textbook_listing(k, offset):
     assert model.inertia_ == pytest.approx(inertia, rel=1e-9)
 
 
-@pytest.mark.parametrize("init", [*STARTS, lambda X, k, random_state: X[:k]])
+@pytest.mark.parametrize("init", [*starts.STARTS, lambda X, k, random_state: X[:k]])
 def test_every_method_takes_sparse_rows(init):
     X, weights = documents(), np.arange(1200) % 3
     model = KMeans(6, init=init, random_state=0).fit(X, sample_weight=weights)

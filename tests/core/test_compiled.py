@@ -67,3 +67,20 @@ def test_the_cache_follows_what_the_sources_say_and_not_their_dates(install):
     assert run(install) == "32 compiled"
     code.write_bytes(old_code)  # as if that process had ended between writing the index and the code
     assert run(install) == "32 compiled"
+
+
+def test_after_compiling_ahead_no_float64_fit_waits_for_the_compiler():
+    program = """
+import numpy as np
+from numba.core.event import install_recorder
+from kmeans.core.ahead import as_points, best_fit, compile_ahead, trace
+
+compile_ahead()
+with install_recorder("numba:compiler_lock") as waits:  # taken to load from the cache, too
+    for shape, k in [((150, 4), 3), ((900, 200), 12), ((40_000, 3), 8), ((32_000, 80), 9)]:
+        X = as_points(np.random.default_rng(0).normal(size=shape) + np.arange(shape[0])[:, None] % k * 3)
+        best_fit(X, k), trace(X, k, max_iter=2)
+print(len(waits.buffer))
+"""
+    root = Path(kmeans.__file__).parents[1]
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).strip() == "0"

@@ -1,0 +1,34 @@
+"""Compiling the engine before anyone waits for it: `python -m kmeans.core.ahead`."""
+
+import numpy as np
+
+from kmeans.core.checks import as_points
+from kmeans.core.distances import distances, row_errors
+from kmeans.core.fitting import best_fit, fit, nearest_centers
+from kmeans.core.starts import STARTS
+from kmeans.core.tracing import trace
+from kmeans.progress import Progress, unwatched
+
+
+def compile_ahead(progress: Progress = unwatched) -> None:
+    """Take float64 data down each of the engine's ways, in the order in which the app needs them.
+
+    The machine code goes to the cache on disk, so this serves other processes too, and is quick next time.
+    """
+    rng = np.random.default_rng(0)
+    small, long, wide = (as_points(rng.random(shape)) for shape in [(60, 2), (8000, 16), (900, 1000)])
+    centers = small[:3].copy()
+    jobs = [
+        lambda: [trace(small, 3, start) for start in STARTS],
+        lambda: (distances(small, centers), row_errors(small, centers, nearest_centers(small, centers))),
+        lambda: best_fit(small, 3),
+        lambda: fit(long, 20, rng, effort=0.1, max_iter=1),
+        lambda: fit(wide, 50, rng, max_iter=1),
+    ]
+    for done, job in enumerate(jobs, 1):
+        job()
+        progress(done / len(jobs))
+
+
+if __name__ == "__main__":
+    compile_ahead()
