@@ -56,7 +56,7 @@ class Bounds:
     def __init__(self, X: Points, start: np.ndarray, keep: bool = True) -> None:
         self.screen, self.seen = make_screen(X, start), start.copy()
         keep &= X.shape[0] * len(start) <= X.size  # or they would take more room than the data
-        self.table = empty_table(len(start), X.shape[1], with_lines=keep and isinstance(X, np.ndarray))
+        self.table = empty_table(len(start), X.shape[1], with_lines=isinstance(X, np.ndarray))
         n_rows, n_groups = X.shape[0], len(self.table.lengths)
         lower = aligned(n_rows * n_groups * keep, WIDTH)
         self.known = _Known(np.empty(n_rows), lower, np.zeros((n_groups, WIDTH), np.float32))

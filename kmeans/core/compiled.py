@@ -4,6 +4,8 @@ The loops (`shared`) are written once and run in two ways. For small data numba 
 For large data Python runs them, and each pass over the rows (`threaded`) goes to a thread pool.
 A pass cuts the rows into chunks by the data's shape alone, so both ways give the same bits on any
 number of threads. numba's own `parallel=True` is not safe when two browser tabs fit at once.
+
+Every use of numba's private names for caching and compiling is in this file.
 """
 
 import hashlib

@@ -11,14 +11,13 @@ from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows, take_rows
 from kmeans.core.compiled import count_chunks, shared, whole
 from kmeans.core.distances import facing, row_errors
 from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, assign, begin, lloyd, measure
-from kmeans.core.screening import WIDE
 from kmeans.core.search import search
 from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.core.starts import choose_start
 from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
-LARGE = 50_000_000  # `_work` from which wide rows repay a screen, and random swaps no longer pay
+WIDE, LARGE = 256, 50_000_000  # columns and `_work` from which bounds pay, and random swaps no longer do
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
 FAR_OFF = 1e10  # distance from zero, in cluster radii, from which a fit is made again about a nearer origin
 
@@ -98,10 +97,10 @@ def _is_large_and_wide(X: Points, n_clusters: int) -> bool:
     return X.shape[1] >= WIDE and _work(X, n_clusters) > LARGE
 
 
-def _bounds_for(X: Points, start: np.ndarray, keep: bool = True) -> Bounds | None:
-    """Sparse rows need them. Wide ones gain by them, though in a single step only with many centres."""
-    gains = _is_large_and_wide(X, len(start)) and (len(start) <= X.shape[1] if keep else len(start) >= WIDE)
-    return Bounds(X, start, keep) if gains or isinstance(X, Sparse) else None
+def _bounds_for(X: Points, start: np.ndarray) -> Bounds | None:
+    """Sparse rows need them. Wide ones gain by them if the centres are many, but not too many to keep track of."""
+    gains = _is_large_and_wide(X, len(start)) and 32 <= len(start) <= X.shape[1]
+    return Bounds(X, start) if gains or isinstance(X, Sparse) else None
 
 
 def _start(
@@ -207,7 +206,7 @@ def _coreset(
     O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
     """
     start = _start_from_sample(X, n_clusters, size // 4, rng)
-    state = begin(X, weights, start, _bounds_for(X, start, keep=False))
+    state = begin(X, weights, start, Bounds(X, start, keep=False) if isinstance(X, Sparse) else None)
     assign(state, with_fall=False, refill=False)
     chances = state.margins  # no longer needed as margins
     chances *= 0.3 * size / (measure(state, chances) or 1.0)
@@ -219,9 +218,9 @@ def _coreset(
 
 
 def nearest_centers(X: Points, centers: np.ndarray) -> np.ndarray:
-    if bounds := _bounds_for(X, centers, keep=False):
+    if isinstance(X, Sparse):
         labels = np.full(X.shape[0], -1, np.int32)
-        bounds.relabel(facing(X, centers), centers, labels)
+        Bounds(X, centers, keep=False).relabel(facing(X, centers), centers, labels)
         return labels
     labels, n_chunks = np.empty(X.shape[0], np.int32), count_chunks(X.shape[0], 1)
     nothing, no_changes = np.empty(0), np.empty((n_chunks, 0, 0))

@@ -18,7 +18,6 @@ from kmeans.core.sparse import Points, Sparse, fill_lengths
 
 BATCH = 192  # rows screened at a time, few enough to stay in the cache from one group of centres to the next
 UNDERFLOW = 1e-30
-WIDE = 64  # columns from which this beats the screen in `assignment.py`
 
 
 class Screen(NamedTuple):

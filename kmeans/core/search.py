@@ -13,7 +13,7 @@ from kmeans.core.means import move_centers, place
 from kmeans.core.swaps import move_single_rows, plan_splits, plan_swaps
 
 N_PLANS = 4
-PROMISING = 0.7  # the share of a merge's cost that its split must save at once
+PROMISING = 0.5  # the share of a merge's cost that its split must save at once
 SMALL = 1000  # rows; up to here, single rows matter to the means
 TRIAL_ROUNDS = 30
 TRIAL_TOL = 1e-3  # a trial on more rows stops once a round gains less than this, over the number of clusters

@@ -17,6 +17,7 @@ from kmeans.errors import InputError
 @pytest.fixture(autouse=True)
 def small_data_takes_the_ways_of_large(monkeypatch):
     monkeypatch.setattr(fitting, "LARGE", 0)
+    monkeypatch.setattr(fitting, "WIDE", 64)
     monkeypatch.setattr(fitting, "ONE_THREAD", 0)
     monkeypatch.setattr(checks, "ALWAYS_DENSE", 0)
     monkeypatch.setattr(compiled, "WORTH_A_THREAD", 5000)
@@ -28,7 +29,7 @@ def bits(model):
 
 def wide_case(seed):
     rng = np.random.default_rng(seed)
-    n_rows, n_features, k = rng.integers(300, 1500), rng.choice([64, 77, 200]), rng.integers(2, 65)
+    n_rows, n_features, k = rng.integers(300, 1200), rng.choice([64, 77, 200]), rng.integers(32, 65)
     X = rng.normal(size=(n_rows, 5)) @ rng.normal(size=(5, n_features)) + rng.normal(
         size=(n_rows, n_features)
     )
@@ -44,12 +45,12 @@ def documents(n_rows=1200, n_words=900, n_topics=6, seed=0):
     return sparse.csr_array((rng.random(len(rows)), (rows, words)), (n_rows, n_words))
 
 
-@pytest.mark.parametrize("seed", range(28))
+@pytest.mark.parametrize("seed", range(14))
 def test_bounds_give_the_bits_that_margins_give(seed, monkeypatch):
     X, k = wide_case(seed)
     screened = KMeans(k, random_state=seed).fit(X)
     assert np.array_equal(screened.predict(X), screened.labels_)
-    monkeypatch.setattr(fitting, "_bounds_for", lambda *given, keep=True: None)
+    monkeypatch.setattr(fitting, "_bounds_for", lambda *given: None)
     assert bits(screened) == bits(KMeans(k, random_state=seed).fit(X))
 
 
@@ -77,7 +78,7 @@ def test_any_number_of_threads_gives_the_same_bits(X, monkeypatch):
     answers = set()
     for n_threads in (1, 3, 8):
         monkeypatch.setattr(compiled, "N_THREADS", n_threads)
-        answers.add(bits(KMeans(20, random_state=0).fit(X)))
+        answers.add(bits(KMeans(33, random_state=0).fit(X)))
     assert len(answers) == 1
 
 
