@@ -16,13 +16,14 @@ def compile_ahead(progress: Progress = unwatched) -> None:
     The machine code goes to the cache on disk, so this serves other processes too, and is quick next time.
     """
     rng = np.random.default_rng(0)
-    small, long, wide = (as_points(rng.random(shape)) for shape in [(60, 2), (8000, 16), (900, 1000)])
+    small, long, wide = (as_points(rng.random(shape)) for shape in [(60, 2), (20_000, 16), (900, 1000)])
     centers = small[:3].copy()
     jobs = [
         lambda: [trace(small, 3, start) for start in STARTS],
         lambda: (distances(small, centers), row_errors(small, centers, nearest_centers(small, centers))),
         lambda: best_fit(small, 3),
-        lambda: fit(long, 20, rng, effort=0.1, max_iter=1),
+        lambda: fit(long, 8, rng, max_iter=1),
+        lambda: fit(long, 2, rng, np.zeros((2, 16)), effort=0, max_iter=1),  # with a cluster to refill
         lambda: fit(wide, 50, rng, max_iter=1),
     ]
     for done, job in enumerate(jobs, 1):

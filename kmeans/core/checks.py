@@ -57,7 +57,10 @@ def as_sparse_points(matrix: Any, name: str = "The data") -> Points:
         matrix = matrix.copy()
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
-    values, columns = np.require(matrix.data, requirements="CW"), np.require(matrix.indices, np.int32, "CW")
+    values, columns = (
+        np.require(matrix.data, requirements=["C", "W"]),
+        np.require(matrix.indices, np.int32, ["C", "W"]),
+    )
     if len(values) and not 1 / LARGEST < max(float(values.max()), -float(values.min())) < LARGEST:
         cell = np.abs(values).argmax()
         _refuse_extreme(

@@ -12,9 +12,9 @@ import hashlib
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import singledispatch
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
@@ -82,14 +82,18 @@ class _PartLibrary(JITCodeLibrary):
 class _PartCompiler(Compiler):
     """Left to itself, numba hands LLVM a function again with every caller, and with every caller's caller."""
 
+    made: ClassVar[dict[tuple, Any]] = {}  # numba would start afresh for each way of writing the call
+
     def compile_extra(self, function: Function) -> Any:
         state = self.state
-        state.library = _PartLibrary(state.targetctx.codegen(), function.__qualname__)
-        state.flags.no_compile = True
-        # Callers look a function up by its entry point. Any built-in function will do, if it is a new one.
-        result = super().compile_extra(function)._replace(entry_point=[].copy)
-        state.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
-        return result
+        key = function, tuple(state.args), str(state.flags.fastmath)
+        if key not in self.made:
+            state.library = _PartLibrary(state.targetctx.codegen(), function.__qualname__)
+            state.flags.no_compile = True
+            # Callers look a function up by its entry point. Any built-in function will do, if it is a new one.
+            self.made[key] = part = super().compile_extra(function)._replace(entry_point=[].copy)
+            state.targetctx.insert_user_function(part.entry_point, part.fndesc, [part.library])
+        return self.made[key]._replace(metadata={})  # the caller notes its timings there, once
 
 
 _PART = _OPTIONS | {"pipeline_class": _PartCompiler}
@@ -102,8 +106,12 @@ def compile_as(function: Function, stand_in: Function, **options: Any) -> None:
 
 
 def _either(from_python: Function, from_compiled: Function, **options: Any) -> Any:
-    """One name for both callers. From Python, `.register` adds a way for another type of first argument."""
-    function = singledispatch(from_python)
+    """One name for both callers."""
+
+    @wraps(from_python, updated=())
+    def function(*arguments: Any, **named: Any) -> Any:
+        return from_python(*arguments, **named)
+
     compile_as(function, from_compiled, **options)
     return function
 

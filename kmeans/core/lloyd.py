@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans.core.assignment import COUNT, assign_rows
+from kmeans.core.assignment import assign_rows
 from kmeans.core.compiled import count_chunks, shared
 from kmeans.core.distances import facing, measure_errors
-from kmeans.core.means import collect, move_centers, place, sum_rows, take_means
+from kmeans.core.means import collect, move_centers, place_empty, sum_rows, take_means
 from kmeans.core.sparse import Points
 
 CONVERGED, THRESHOLD, LIMIT = range(3)  # why the loop ended
@@ -166,10 +166,6 @@ def _refill(state: State) -> bool:
     if measure(state, errors) == 0:
         return False
     targets = state.centers.copy()
-    for cluster in range(len(targets)):
-        if state.sums[cluster, COUNT] == 0:
-            row = errors.argmax()
-            place(targets, cluster, state.X, row)
-            errors[row] = 0
+    place_empty(targets, state.sums, state.X, errors)
     move_centers(state.centers, targets, state.drift)
     return True

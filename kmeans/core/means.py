@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import add_row, add_values
+from kmeans.core.assignment import COUNT, add_row, add_values
 from kmeans.core.compiled import chunk_rows, inlined, kernel, threaded
 from kmeans.core.distances import squared_distance, weight_of
 from kmeans.core.sparse import Points
@@ -102,3 +102,15 @@ def place(centers: np.ndarray, cluster: int, X: Points, row: int) -> None:
     for column in range(centers.shape[1]):
         centers[cluster, column] = 0.0
     add_values(centers, uintp(cluster), X, uintp(row), 1.0)
+
+
+@kernel
+def place_empty(centers: np.ndarray, sums: np.ndarray, X: Points, errors: np.ndarray) -> None:
+    """Put each empty cluster's centre on the row with the largest error that is left."""
+    for cluster in range(len(centers)):
+        if sums[cluster, COUNT] == 0:
+            worst = 0
+            for row in range(len(errors)):
+                worst = row if errors[row] > errors[worst] else worst
+            place(centers, cluster, X, worst)
+            errors[worst] = 0

@@ -54,6 +54,7 @@ def make_screen(X: Points, centers: np.ndarray) -> Screen:
     fill_lengths(centers - origin if origin.any() else centers, center_lengths)
     reach = float(np.sqrt(max(lengths.max(), center_lengths.max(initial=1e-300))))
     scale = 1.0 if 1e-6 < reach < 1e12 else 1 / reach
+    rows: Points
     if isinstance(X, Sparse):
         rows = X._replace(values=np.multiply(X.values, scale, out=np.empty(X.size, np.float32)))
     elif X.dtype == np.float32 and scale == 1 and not origin.any():

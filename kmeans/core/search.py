@@ -7,7 +7,8 @@ swap clustering", 2018). Effort is counted in trials and never in seconds, so a 
 
 import numpy as np
 
-from kmeans.core.compiled import shared
+from kmeans.core.compiled import kernel, shared
+from kmeans.core.distances import facing
 from kmeans.core.lloyd import Observer, State, lloyd, measure
 from kmeans.core.means import move_centers, place
 from kmeans.core.swaps import move_single_rows, plan_splits, plan_swaps
@@ -29,7 +30,7 @@ def search(state: State, patience: int, draws: np.ndarray, thrifty: bool, observ
     X, weights, centers, labels = state.X, state.weights, state.centers, state.labels
     n_rows, n_clusters = X.shape[0], len(centers)
     best, lowest, failures = centers.copy(), np.inf, 0
-    errors, chances = np.empty(n_rows), np.empty(0)
+    errors, chances = np.empty(n_rows), np.empty(n_rows)
     plans = np.empty((0, n_clusters, X.shape[1]))
     for trial in range(len(draws)):
         inertia = _settle(state, lowest, errors, observe)
@@ -46,7 +47,7 @@ def search(state: State, patience: int, draws: np.ndarray, thrifty: bool, observ
         if failures == 0:
             halves, gains = plan_splits(X, weights, centers, labels, errors)
             plans = plan_swaps(centers, state.sums, halves, gains, N_PLANS, PROMISING if thrifty else 0.0)
-            chances = errors.cumsum()
+            _accumulate(errors, chances)
 
         if failures < len(plans):
             targets = plans[failures]
@@ -68,12 +69,21 @@ def _settle(state: State, lowest: float, errors: np.ndarray, observe: Observer) 
     inertia = measure(state, errors)
     # Single moves gain a few percent at most, and have been tried on the best so far.
     if small and inertia < 1.05 * lowest and inertia != lowest:
-        targets, moved = move_single_rows(state.X, state.weights, state.centers, state.labels, state.sums)
+        X = facing(state.X, state.centers)
+        targets, moved = move_single_rows(X, state.weights, state.centers, state.labels, state.sums)
         if moved:
             move_centers(state.centers, targets, state.drift)
             lloyd(state, TRIAL_ROUNDS, tol, always_exact=False, refill=True, observe=observe)
             inertia = measure(state, errors)
     return inertia
+
+
+@kernel
+def _accumulate(values: np.ndarray, totals: np.ndarray) -> None:
+    """`np.cumsum`, in a form that compiles in a fraction of the time."""
+    total = 0.0
+    for index in range(len(values)):
+        totals[index] = total = total + values[index]
 
 
 @shared

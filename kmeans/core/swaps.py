@@ -4,10 +4,10 @@ import numpy as np
 from numba import uintp
 
 from kmeans.core.assignment import COUNT, MASS, add_row
-from kmeans.core.compiled import chunk_rows, kernel, shared, threaded, whole
+from kmeans.core.compiled import by_layout, chunk_rows, kernel, shared, threaded, whole
 from kmeans.core.distances import facing, squared_distance, weight_of
 from kmeans.core.means import place, take_means
-from kmeans.core.sparse import Points, Sparse
+from kmeans.core.sparse import Points, Sparse, fill_lengths
 
 SPLIT_ROUNDS = 3
 
@@ -123,15 +123,16 @@ def plan_swaps(
 
 @whole
 def move_single_rows(
-    X: np.ndarray, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, sums: np.ndarray
+    X: Points, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray, sums: np.ndarray
 ) -> tuple[np.ndarray, bool]:
     """Move any row whose leaving saves more than its joining costs, counting the shift of both means.
 
     J. Hartigan, "Clustering Algorithms", 1975. Returns the new centres, and whether any row moved.
+    X must be `facing` the centres.
     """
     centers, labels, sums = centers.copy(), labels.copy(), sums.copy()
     n_moves, quiet, row = 0, 0, 0
-    while quiet < len(X) and n_moves < len(X):
+    while quiet < len(labels) and n_moves < len(labels):
         home, weight = labels[row], weight_of(weights, row)
         quiet += 1
         if sums[home, COUNT] > 1 and sums[home, MASS] > weight:
@@ -145,11 +146,22 @@ def move_single_rows(
             if target != home:
                 add_row(sums, home, X, row, -weight, -1.0)
                 add_row(sums, target, X, row, weight, 1.0)
-                take_means(sums, centers, centers)
+                _renew_means(X, sums, centers, np.intp(home), target)
                 labels[row], n_moves, quiet = target, n_moves + 1, 0
-        row = row + 1 if row + 1 < len(X) else 0
+        row = row + 1 if row + 1 < len(labels) else 0
     return centers, n_moves > 0
 
 
-# Each move would cost a pass over the centres, which hold far more numbers than sparse rows do.
-move_single_rows.register(Sparse, lambda X, weights, centers, labels, sums: (centers, False))
+def _renew_all(X: np.ndarray, sums: np.ndarray, centers: np.ndarray, home: int, target: int) -> None:
+    take_means(sums, centers, centers)
+
+
+def _renew_two(X: Sparse, sums: np.ndarray, centers: np.ndarray, home: int, target: int) -> None:
+    """The centres of sparse rows are long, and have their lengths on record."""
+    for cluster in (home, target):
+        line = slice(cluster, cluster + 1)
+        take_means(sums[line], centers[line], centers[line])
+        fill_lengths(centers[line], X.center_lengths[line])
+
+
+_renew_means = by_layout(_renew_all, _renew_two)

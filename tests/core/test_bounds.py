@@ -106,6 +106,14 @@ def test_every_method_takes_sparse_rows(init):
     assert model.inertia_ == pytest.approx(weights @ between.min(axis=1) ** 2)
 
 
+def test_a_few_sparse_rows_get_the_whole_search():
+    X = documents(300, 2000, n_topics=40)
+    fits = [
+        [KMeans(5, random_state=seed).fit(rows).inertia_ for seed in range(4)] for rows in (X, X.toarray())
+    ]
+    assert np.mean(fits[0]) == pytest.approx(np.mean(fits[1]), rel=1e-3)
+
+
 def test_sparse_memory_follows_the_non_zeros_and_centres():
     X = documents(32_000, 50_000)
     KMeans(6, random_state=0).fit(X[:2000])

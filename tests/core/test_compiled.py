@@ -77,7 +77,7 @@ from kmeans.core.ahead import as_points, best_fit, compile_ahead, trace
 
 compile_ahead()
 with install_recorder("numba:compiler_lock") as waits:  # taken to load from the cache, too
-    for shape, k in [((150, 4), 3), ((900, 200), 12), ((40_000, 3), 8), ((32_000, 80), 9)]:
+    for shape, k in [((150, 4), 3), ((900, 200), 12), ((40_000, 3), 8), ((2000, 400), 60)]:
         X = as_points(np.random.default_rng(0).normal(size=shape) + np.arange(shape[0])[:, None] % k * 3)
         best_fit(X, k), trace(X, k, max_iter=2)
 print(len(waits.buffer))
