@@ -72,11 +72,24 @@ class _PartLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls, each once. Callers go first, since the linker drops what is not called yet."""
+        callees_first: dict[Any, None] = {}
+
+        def visit(library: Any) -> None:
+            for callee in library._linking_libraries if isinstance(library, _PartLibrary) else ():
+                if callee not in callees_first:
+                    visit(callee)
+                    callees_first[callee] = None
+
+        visit(self)
+        module = super()._get_module_for_linking().clone()
+        for callee in reversed(callees_first):
+            module.link_in(JITCodeLibrary._get_module_for_linking(callee), preserve=True)
+        return module
 
 
 class _PartCompiler(Compiler):
