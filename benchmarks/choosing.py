@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from sklearn import cluster, datasets, metrics
 
-from benchmarks.timing import ms, print_head, print_row, race
-from kmeans import choose_k
+from benchmarks.timing import ms, print_head, print_row, race, timed
+from kmeans.selection import choose_k, find_groups
 
 Case = tuple[str, np.ndarray, int]  # a name, the rows and the true k
 CLOUDS = ("uniform", "Gaussian", "correlated", "log-normal", "exponential")
@@ -121,23 +121,25 @@ def other_cases(n_cases: int, seed: int) -> Iterator[Case]:
 
 
 def judge_named(folder: Path | None) -> None:
-    print_head("Named sets", "Set", "True k", "k_max = truth + 5", "k_max = 2 × truth + 10", "Confidence")
+    print_head("Named sets", "Set", "True k", "No k_max", "k_max = truth + 5", "Method", "Confidence")
     for name, X, k in named_cases(folder):
-        narrow, wide = choose_k(X, k + 5), choose_k(X, 2 * k + 10)
-        print_row(name, k, narrow.k, wide.k, narrow.confidence)
+        free, narrow = find_groups(X), find_groups(X, k + 5)
+        print_row(name, k, free.k, narrow.k, free.method, free.confidence)
 
 
 def judge_random(title: str, cases: Iterator[Case]) -> None:
     right: Counter[str] = Counter()
+    plain: Counter[str] = Counter()
     tried: Counter[str] = Counter()
     for name, X, k in cases:
-        choice = choose_k(X, max(10, k + 5))
+        choice = find_groups(X, max(10, k + 5))
         for line in (name, "~ all", f"~ called {choice.confidence}"):
             tried[line] += 1
             right[line] += choice.k == k
-    print_head(title, "Cases", "Right", "Tried")
+            plain[line] += choice.method == "k-means"
+    print_head(title, "Cases", "Right k", "Kept k-means", "Tried")
     for line in sorted(tried):
-        print_row(line.removeprefix("~ "), right[line], tried[line])
+        print_row(line.removeprefix("~ "), right[line], plain[line], tried[line])
 
 
 def usual_loop(X: np.ndarray) -> None:
@@ -153,17 +155,25 @@ def shaped(n_rows: int, n_features: int, kind: str) -> np.ndarray:
 
 
 def time_sweeps() -> None:
-    print_head("A sweep to k = 10", "Data", "choose_k", "scikit-learn loop", "Times as fast")
-    for n_rows, n_features in [(150, 2), (500, 4), (100_000, 8)]:
+    print_head("A sweep to k = 10", "Data", "find_groups", "choose_k", "scikit-learn loop", "Times as fast")
+    for n_rows, n_features in [(150, 2), (500, 4), (100_000, 2), (100_000, 10)]:
         for kind in ("blobs", "uniform"):
             X = shaped(n_rows, n_features, kind)
-            entrants = {"ours": partial(choose_k, X), "usual": partial(usual_loop, X)}
-            ours, usual = race(entrants, 5 if n_rows < 1000 else 1).values()
-            print_row(f"{len(X):,} × {n_features} {kind}", ms(ours), ms(usual), f"{usual / ours:.1f}")
+            entrants = {
+                "verdict": partial(find_groups, X),
+                "ours": partial(choose_k, X),
+                "usual": partial(usual_loop, X),
+            }
+            verdict, ours, usual = race(entrants, 5 if n_rows < 1000 else 1).values()
+            print_row(
+                f"{len(X):,} × {n_features} {kind}", ms(verdict), ms(ours), ms(usual), f"{usual / ours:.1f}"
+            )
 
 
 def time_large() -> None:
-    print_head("Large data", "Data", "k", "Time", "Longest wait for progress", "Extra memory")
+    print_head(
+        "Large data", "Data", "k", "find_groups", "choose_k", "Longest wait for progress", "Extra memory"
+    )
     for n_rows, n_features in [(10_000, 500), (1_000_000, 10)]:
         for kind in ("blobs", "uniform"):
             X, times = shaped(n_rows, n_features, kind), [perf_counter()]
@@ -174,7 +184,14 @@ def time_large() -> None:
             memory = f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
             tracemalloc.stop()
             name = f"{len(X):,} × {n_features} {kind}"
-            print_row(name, k, ms(times[-1] - times[0]), ms(np.diff(times).max()), memory)
+            print_row(
+                name,
+                k,
+                ms(timed(partial(find_groups, X))),
+                ms(times[-1] - times[0]),
+                ms(np.diff(times).max()),
+                memory,
+            )
 
 
 def main() -> None:

@@ -101,6 +101,8 @@ def made_shapes(seed: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         sets[name] = X, labels
         if name in NOISY:
             noise = rng.uniform(X.min(axis=0), X.max(axis=0), (len(X) // 12, 2))
-            far = X.mean(axis=0) + np.ptp(X, axis=0) * (arc(rng, 4, 1, 0).repeat(3, 0) + arc(rng, 12, 0.02, 0))
+            far = X.mean(axis=0) + np.ptp(X, axis=0) * (
+                arc(rng, 4, 1, 0).repeat(3, 0) + arc(rng, 12, 0.02, 0)
+            )
             sets[f"{name}, with noise"] = np.vstack([X, noise, far]), np.pad(labels, (0, len(noise) + 12))
     return sets

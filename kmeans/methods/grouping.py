@@ -118,4 +118,6 @@ def _by_size(method: Method, rule: Rule, X: np.ndarray) -> Grouping:
     order = np.lexsort([firsts, -np.bincount(labels, minlength=rule.k)])
     rule = rule.reordered(order)
     # A row as near to two groups goes to the lower number, which may have changed. Cells keep their order.
-    return Grouping(method, order.argsort().astype(np.int32)[labels] if method == "joined" else rule.assign(X), rule)
+    return Grouping(
+        method, order.argsort().astype(np.int32)[labels] if method == "joined" else rule.assign(X), rule
+    )

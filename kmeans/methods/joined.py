@@ -14,7 +14,7 @@ from kmeans.core.compiled import kernel
 from kmeans.core.distances import distances
 from kmeans.core.fitting import fit
 from kmeans.core.starts import choose_start
-from kmeans.methods.links import SPARE, Links, cuts, steady
+from kmeans.methods.links import SPARE, Links, cuts, draw_rows, steady
 from kmeans.progress import Progress
 
 # Cells over the square root of the number of rows, and the views of the links by which those cells are joined.
@@ -39,7 +39,9 @@ class Tree:
 
     cells: Cells
     view: int
-    pairs: np.ndarray  # (n_cells − 1, 2) the group that joins and the one that takes it in, each named by a cell
+    pairs: (
+        np.ndarray
+    )  # (n_cells − 1, 2) the group that joins and the one that takes it in, each named by a cell
     strengths: np.ndarray  # (n_cells − 1,) the weight of their border for each row of the first
 
     def groupings(self, first: int, last: int) -> np.ndarray:
@@ -68,7 +70,8 @@ def grow_trees(links: Links, k: int, seed: int, progress: Progress) -> list[Tree
     points, rng = links.points, np.random.default_rng(seed)
     wanted = [int(min(fineness * len(points) ** 0.5, len(points) / 2 + 1)) for fineness, _ in TRIES]
     wanted[-1] = max(wanted[-1], k)
-    start = choose_start(points, len(distinct_rows(points, wanted[-1])), "k-means++", rng)
+    seeds = as_points(points[draw_rows(points, 4 * wanted[-1], wanted[-1], rng)])
+    start = choose_start(seeds, len(distinct_rows(seeds, wanted[-1])), "k-means++", rng)
     start += 1e-7 * (np.median(start, axis=0) - start)  # or rounded rows would lie exactly between two
     trees = []
     for number, (n_cells, (_, views)) in enumerate(zip(wanted, TRIES, strict=True), 1):

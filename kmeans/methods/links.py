@@ -55,7 +55,9 @@ def cuts(pairs: np.ndarray, weights: np.ndarray, masses: np.ndarray, groupings: 
     """
     n_groupings, n_parts = groupings.shape
     slots = groupings + n_parts * np.arange(n_groupings)[:, None]
-    totals = np.bincount(slots.ravel(), np.tile(masses.clip(1e-9), n_groupings))[slots]  # of each part's group
+    totals = np.bincount(slots.ravel(), np.tile(masses.clip(1e-9), n_groupings))[
+        slots
+    ]  # of each part's group
     split = groupings[-1, pairs[0]] != groupings[-1, pairs[1]]
     first, second = pairs[:, split]
     costs = (groupings[:, first] != groupings[:, second]) * (1 / totals[:, first] + 1 / totals[:, second])
@@ -123,7 +125,9 @@ def _unround(points: np.ndarray, n_distinct: int, rng: np.random.Generator) -> n
             continue
         gaps, draws = np.diff(levels), rng.uniform(-0.5, 0.5, len(points))
         below, above = np.r_[gaps[0], gaps], np.r_[gaps, gaps[-1]]
-        widths = np.where(draws < 0, np.minimum(below, 2 * above)[places], np.minimum(above, 2 * below)[places])
+        widths = np.where(
+            draws < 0, np.minimum(below, 2 * above)[places], np.minimum(above, 2 * below)[places]
+        )
         rounded = (all_codes or len(levels) >= FEWEST_LEVELS) and 2 * counts[counts > 1].sum() > len(points)
         spread[:, column] += draws * widths * (1 if rounded else 1e-4)
     return spread

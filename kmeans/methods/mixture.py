@@ -50,7 +50,9 @@ def grow_mixture(points: np.ndarray, centers: np.ndarray, progress: Progress) ->
 def _steps(points: np.ndarray, centers: np.ndarray) -> Iterator[MixtureStep]:
     """At the start each row's likeliest bell is its nearest centre."""
     k, n_features = centers.shape
-    origin = np.median(points[:: len(points) // 100 + 1], axis=0).astype(np.float64)  # sums far from 0 lose digits
+    origin = np.median(points[:: len(points) // 100 + 1], axis=0).astype(
+        np.float64
+    )  # sums far from 0 lose digits
     columns = np.array((points - origin).T, np.float64, order="C")
     within = np.mean((points - centers[nearest_centers(points, centers)]) ** 2, axis=0)
     variance = within.mean() or FLOOR * _least_gap(centers) ** 2

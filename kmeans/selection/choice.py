@@ -11,7 +11,7 @@ from kmeans.core.fitting import nearest_centers
 from kmeans.methods.grouping import Grouping, Method
 from kmeans.progress import Progress, stage
 from kmeans.selection import wording
-from kmeans.selection.contest import is_balanced
+from kmeans.selection.contest import LARGEST, is_balanced
 from kmeans.selection.gap import gap_statistic
 from kmeans.selection.sampling import scored_rows
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
@@ -90,8 +90,7 @@ def choose_k(
         index=pd.RangeIndex(1, top + 1, name="k"),
     )
 
-    balanced = [k for k, labels in enumerate(labelings, 1) if is_balanced(labels, k)]
-    runner_up = _runner_up(verdict.k, scores["silhouette"].dropna().to_dict(), balanced)
+    runner_up = _runner_up(verdict.k, scores["silhouette"].dropna().to_dict(), labelings)
     notes = wording.score_notes(verdict, scores, runner_up)
     notes += wording.range_notes(verdict, top, k_max, len(X), len(sample))
     if progress:
@@ -108,9 +107,12 @@ def choose_k(
     )
 
 
-def _runner_up(k: int, silhouette: dict[int, float], balanced: list[int]) -> int | None:
+def _runner_up(k: int, silhouette: dict[int, float], labelings: np.ndarray) -> int | None:
     """The smallest other k with about the best silhouette, and if possible with no tiny or huge cluster."""
     others = [other for other in silhouette if other != k]
-    others = [other for other in others if other in balanced] or others
+    others = [
+        other for other in others if np.bincount(labelings[other - 1]).max() <= LARGEST * labelings.shape[1]
+    ] or others
+    others = [other for other in others if is_balanced(labelings[other - 1], other)] or others
     best = max((silhouette[other] for other in others), default=0.0)
     return next((other for other in others if silhouette[other] >= best - SILHOUETTE_TIE), None)

@@ -11,9 +11,15 @@ from kmeans.methods.joined import best_tree, grow_trees
 from kmeans.methods.links import link_rows
 from kmeans.methods.mixture import grow_mixture
 from kmeans.progress import Progress, stage
+from kmeans.selection.valleys import measure_valleys
 
 # A method's cut is multiplied by this. Joined cells looks for a low cut, and finds one in any data.
 HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.15, "joined": 2.2}
+WASTEFUL: dict[Method, float] = {
+    "k-means": 2.0,
+    "mixture": 1.0,
+    "joined": 1.0,
+}  # if it only sets a fringe apart
 FEWEST_MOVED, LEAST_MOVED = 4, 0.015  # rows, and their share, that another method must group differently
 SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay within
 MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
@@ -46,10 +52,14 @@ class Contest:
             "joined": self.joined(k),
         }
         for method, labels in rivals.items():
-            if moved(labels, plain.labels, k) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
+            if moved(labels, plain.labels) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
                 entries |= {method: labels} if self.is_sound(labels, k) else {}
-        # k-means loses its head start where it spends a cluster on a few rows.
-        handicaps = HANDICAPS if is_balanced(plain.labels, k) else dict.fromkeys(HANDICAPS, 1.0)
+        handicaps = HANDICAPS
+        if not is_balanced(plain.labels, k):
+            found = measure_valleys(self.links.spread, plain.centers, plain.labels)
+            if found.n_groups == k and found.is_deep and not self.slices(plain.labels, k):
+                return "k-means", plain.labels
+            handicaps = WASTEFUL
         best = min(entries, key=lambda method: handicaps[method] * self.links.cut(entries[method], k))
         return best, entries[best]
 
@@ -93,8 +103,9 @@ def _smallest(n_rows: int, k: int) -> float:
     return max(3, SMALLEST * min(1, MANY_GROUPS / k) * n_rows)
 
 
-def moved(labels: np.ndarray, others: np.ndarray, k: int) -> int:
+def moved(labels: np.ndarray, others: np.ndarray) -> int:
     """About how many rows two groupings disagree on."""
+    k = int(max(labels.max(), others.max())) + 1
     both = np.bincount(labels.astype(np.intp) * k + others, minlength=k * k).reshape(k, k)
     return len(labels) - int(min(both.max(axis=0).sum(), both.max(axis=1).sum()))
 

@@ -9,41 +9,46 @@ import numpy as np
 from kmeans.core.distances import distances
 from kmeans.core.fitting import Fit, fit
 from kmeans.methods.joined import cut_table
+from kmeans.methods.links import Links
 from kmeans.methods.mixture import grow_mixture
 from kmeans.progress import Progress, unwatched
 from kmeans.selection.contest import HANDICAPS, MANY_GROUPS, Contest
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
-from kmeans.selection.valleys import Valleys, measure_valleys, mixture_valleys
+from kmeans.selection.sweep import BATCH
+from kmeans.selection.valleys import DEEP, Valleys, measure_valleys, mixture_valleys
+from kmeans.threads import in_parallel
 
 Ground = Literal["deep", "shallow", "necks", "tight", "hollows", "few", "none", "same"]
 Confidence = Literal["clear", "likely", "weak"]
 
 # Strengths of valleys, in standard errors.
-FAINT, DEEP, SURE = 0.75, 1.75, 2.5
-DEEP_FLOOR = 0.5  # a deep valley is at most this full
+FAINT, SURE = 0.75, 2.5
+LUMPY = 8.0  # all of a split's valleys together leave no doubt from here
 ELBOW = 2.0  # how many times more the kth cluster must save than the next, unless its valleys are deep
+SLIGHT_ELBOW = 1.2
 TIGHT = 0.7  # see `Splits.tightness`
 ROWS_A_COLUMN = 5  # for each group; with fewer, chance alone can dig a valley
 
 # How many times more the next group costs to cut off than the average one so far.
-WEAK_JUMP, JUMP, CLEAR_JUMP = 4.7, 7.0, 20.0
+WEAK_JUMP, JUMP, CLEAR_JUMP = 4.0, 7.0, 20.0
 VIEW_NOISE = (1, 2, 3)  # the sharper the view of the links, the more it jumps by chance
 AHEAD = 3  # splits after the kth that must all be dear
 FEWEST_LINKED = 10  # rows in a group, for its links to tell
 
 FEW_ROWS, TINY_GROUP = 20, 12  # rows in all, and in the average group, that are too few to show a density
 STRONG_SILHOUETTE = 0.7
-MOST_BELLS, MOST_ARMS = 6, 10
+MOST_BELLS, MOST_ARMS = 4, 10
 HOLLOW, HOLLOW_FLOOR = 4.5, 0.25  # standard errors that a hollow must reach, and how full it may be
-EFFORT = 0.1  # of the search in each fit: enough to find groups that are there
+EFFORT = 0.03  # of the search in each fit: enough to find groups that are there
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     k: int
     ground: Ground
     confidence: Confidence
     strength: float  # of all the valleys or of the hollow in standard errors, the jump, or the silhouette
+    labels: np.ndarray  # (n_sampled,) the groups that showed the sign, with any clusters of strays
 
 
 class Splits:
@@ -55,12 +60,17 @@ class Splits:
         self.valleys: dict[int, Valleys] = {}
 
     def add(self, ks: Iterable[int], progress: Progress) -> None:
-        X = self.contest.links.spread
-        for k in ks:
-            if k <= self.n_distinct and k not in self.fits:
-                progress()
-                found = fit(X, k, np.random.default_rng(self.contest.seed), effort=EFFORT, tol=1e-3)
-                self.fits[k], self.valleys[k] = found, measure_valleys(X, found.centers, found.labels)
+        X, new = self.contest.links.spread, [k for k in ks if k <= self.n_distinct and k not in self.fits]
+
+        def split(k: int) -> tuple[Fit, Valleys]:
+            found = fit(X, k, np.random.default_rng(self.contest.seed), effort=EFFORT, tol=1e-3)
+            return found, measure_valleys(X, found.centers, found.labels)
+
+        for first in range(0, len(new), BATCH):
+            progress()
+            batch = new[first : first + BATCH]
+            for k, (found, valleys) in zip(batch, in_parallel(split, [(k,) for k in batch]), strict=True):
+                self.fits[k], self.valleys[k] = found, valleys
 
     def elbow(self, k: int) -> float:
         """How many times more inertia the kth cluster saves than either of the next two."""
@@ -82,8 +92,7 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     deep = [
         k
         for k, found in valleys.items()
-        if found.weakest >= DEEP and found.floor <= DEEP_FLOOR
-        if n_rows >= ROWS_A_COLUMN * n_features * k or splits.elbow(k) >= ELBOW
+        if found.is_deep and (n_rows >= ROWS_A_COLUMN * n_features * k or splits.elbow(k) >= ELBOW)
     ]
     base = max([1, *deep], key=lambda k: splits.valleys[k].n_groups)
     finer = {k: found for k, found in valleys.items() if found.n_groups > splits.valleys[base].n_groups}
@@ -92,17 +101,32 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     def tightest(ks: list[int]) -> int:
         return max(ks, key=lambda k: tightness[k - 1], default=0)
 
-    bent = {k: found for k, found in finer.items() if splits.elbow(k) >= ELBOW and splits.tightness(k) >= TIGHT}
-    if k := tightest([k for k, found in bent.items() if found.overall >= SURE and found.weakest >= 0]):
-        return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].overall)
+    bent = {
+        k: found for k, found in finer.items() if splits.elbow(k) >= ELBOW and splits.tightness(k) >= TIGHT
+    }
+    sure = [k for k, found in bent.items() if found.overall >= SURE and found.weakest >= 0]
+    # Among many groups that overlap, one border or another is bound to show no valley.
+    strongest = max(valleys, key=lambda k: valleys[k].overall, default=0)
+    if strongest in finer and valleys[strongest].overall >= LUMPY and splits.elbow(strongest) >= SLIGHT_ELBOW:
+        sure += [strongest] if splits.tightness(strongest) >= TIGHT else []
+    if k := tightest(sure):
+        return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].overall, splits.fits[k].labels)
     if deep:
         found = valleys[base]
-        return Finding(found.n_groups, "deep", "clear" if found.weakest >= SURE else "likely", found.overall)
+        return Finding(
+            found.n_groups,
+            "deep",
+            "clear" if found.weakest >= SURE else "likely",
+            found.overall,
+            splits.fits[base].labels,
+        )
     faint = [k for k, found in bent.items() if found.overall >= DEEP and found.weakest >= FAINT]
     # In more than three columns, k-means finds some direction with a slight valley even in one cloud.
-    unbent = [k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)]
+    unbent = [
+        k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)
+    ]
     if k := tightest(faint + unbent):
-        return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].overall)
+        return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].overall, splits.fits[k].labels)
     return None
 
 
@@ -117,8 +141,10 @@ def by_bells(splits: Splits, top: int, progress: Progress) -> Finding | None:
         found = mixture_valleys(links.spread, rule, labels)
         better = HANDICAPS["mixture"] * links.cut(labels, k) < links.cut(plain.labels, k)
         if better and found.n_groups == k and found.weakest >= SURE and contest.is_sound(labels, k):
-            deep = found.floor <= DEEP_FLOOR
-            return Finding(k, "deep" if deep else "shallow", "clear" if deep else "likely", found.overall)
+            deep = found.is_deep
+            return Finding(
+                k, "deep" if deep else "shallow", "clear" if deep else "likely", found.overall, labels
+            )
     return None
 
 
@@ -126,12 +152,14 @@ def by_necks(contest: Contest, top: int) -> Finding | None:
     """The k at which joined cells has cut only gaps and narrow necks, and must next cut through a crowd."""
     points = contest.links.points
     top = min(top, len(contest.trees[-1].pairs), len(points) // FEWEST_LINKED)
-    if top < 2 or np.count_nonzero(np.ptp(points, axis=0)) < 2:  # along a line, chance makes necks
+    if top < 2 or _is_thread(contest.links):
         return None
     table, ks = cut_table(contest.trees, 2, top + AHEAD), np.arange(2, top + 1)
     # The cheapest of the next few splits, in any tree: one dear split may be chance.
     least = table.min(axis=0)
-    rises = np.min([(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0)
+    rises = np.min(
+        [(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0
+    )
     jumps = (rises / (least[: len(ks)] / ks[:, None]) / VIEW_NOISE).max(axis=1)
     jumps /= np.maximum(1, ks / MANY_GROUPS) ** 0.5  # many groups give chance more room
     # Groups within groups jump twice, and the finer jump wins if it is clear and not dwarfed.
@@ -143,8 +171,16 @@ def by_necks(contest: Contest, top: int) -> Finding | None:
         labels = contest.joined(k)
         if np.bincount(labels).min() >= FEWEST_LINKED and contest.is_sound(labels, k):
             confidence: Confidence = "clear" if jump >= CLEAR_JUMP else "likely" if jump >= JUMP else "weak"
-            return Finding(k, "necks", confidence, jump)
+            return Finding(k, "necks", confidence, jump, labels)
     return None
+
+
+def _is_thread(links: Links) -> bool:
+    """Whether the rows lie along one straight line, where chance alone makes necks."""
+    offsets = links.spread - links.spread[links.reach.argmin()]
+    lengths = np.linalg.norm(offsets, axis=1)
+    along = np.einsum("ij,j", offsets, offsets[lengths.argmax()] / lengths.max())
+    return bool(np.median(np.sqrt(np.abs(lengths**2 - along**2))) < np.median(links.reach))
 
 
 def by_hollows(splits: Splits, top: int) -> Finding | None:
@@ -159,10 +195,14 @@ def by_hollows(splits: Splits, top: int) -> Finding | None:
         around = distances(X, centers)
         ends = np.minimum((around[:, first] < radii).sum(axis=0), (around[:, second] < radii).sum(axis=0))
         middles = (distances(X, (centers[first] + centers[second]) / 2) < radii).sum(axis=0)
-        strengths[k] = np.max((ends - middles) / np.sqrt(ends + middles + 1) * (middles <= HOLLOW_FLOOR * ends))
-    hollow = [k for k in strengths if strengths[k] >= HOLLOW and splits.contest.is_sound(splits.fits[k].labels, k)]
+        strengths[k] = np.max(
+            (ends - middles) / np.sqrt(ends + middles + 1) * (middles <= HOLLOW_FLOOR * ends)
+        )
+    hollow = [
+        k for k in strengths if strengths[k] >= HOLLOW and splits.contest.is_sound(splits.fits[k].labels, k)
+    ]
     k = max(hollow, key=splits.elbow, default=0)
-    return Finding(k, "hollows", "weak", strengths[k]) if k else None
+    return Finding(k, "hollows", "weak", strengths[k], splits.fits[k].labels) if k else None
 
 
 def by_tightness(splits: Splits, top: int) -> Finding | None:
@@ -175,5 +215,7 @@ def by_tightness(splits: Splits, top: int) -> Finding | None:
     scores = silhouette_table(points, np.array([splits.fits[k].labels for k in ks]), unwatched).mean(axis=1)
     k, score = ks[scores.argmax()], float(scores.max())
     if score >= STRONG_SILHOUETTE and (few or splits.elbow(k) >= ELBOW**2):
-        return Finding(k, "few", "weak", score) if few else Finding(k, "tight", "likely", score)
+        return Finding(
+            k, "few" if few else "tight", "weak" if few else "likely", score, splits.fits[k].labels
+        )
     return None

@@ -16,6 +16,7 @@ from kmeans.methods.rules import MixtureRule
 PROBES = (0.0, 0.4, 0.5, 0.6, 1.0)  # where rows are counted: 0 is one centre and 1 the other
 REACH = 0.28  # a row counts less the farther it is from a probe, and from here on not at all
 MEAN_WEIGHT = 0.8  # of a counted row; a count's variance is the count times this
+DEEP, DEEP_FLOOR = 1.75, 0.5  # a deep valley is this many standard errors strong, and at most this full
 FEWEST_ROWS = 5  # a smaller cluster is a few stray rows, and has no density to speak of
 
 
@@ -27,6 +28,10 @@ class Valleys:
     weakest: float = 0.0  # the strength of the least certain valley
     overall: float = 0.0  # of all the groups' weakest valleys together
     floor: float = 1.0  # the highest of the middles, as a share of its thinner end
+
+    @property
+    def is_deep(self) -> bool:
+        return self.weakest >= DEEP and self.floor <= DEEP_FLOOR
 
 
 def mixture_valleys(X: np.ndarray, rule: MixtureRule, labels: np.ndarray) -> Valleys:

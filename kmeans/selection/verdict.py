@@ -9,13 +9,15 @@ from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.methods.grouping import Grouping, Method, fit_method
 from kmeans.progress import Progress, stage
 from kmeans.selection import signs
-from kmeans.selection.contest import Contest, is_balanced
-from kmeans.selection.signs import Confidence, Finding, Ground, Splits
+from kmeans.selection.contest import Contest, is_balanced, moved
+from kmeans.selection.signs import LUMPY, Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
 USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
-PROBES, ROWS_A_PROBE = (18, 32, 56), 20  # larger k that are tried for signs of more groups, given such rows each
-LUMPY = 8.0  # the strength of all of a split's valleys together that leaves no doubt of many groups
+PROBES, ROWS_A_PROBE = (
+    (18, 32, 56),
+    20,
+)  # larger k that are tried for signs of more groups, given such rows each
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
@@ -55,7 +57,13 @@ def find_groups(
     findings, beyond = _weigh(splits, given, stage(progress, 0.5, 0.5))
 
     ground: Ground = "same" if n_distinct == 1 else "few" if len(points) < signs.FEW_ROWS else "none"
-    found = Finding(1, ground, "clear" if ground == "same" else "likely" if ground == "none" else "weak", 0.0)
+    found = Finding(
+        1,
+        ground,
+        "clear" if ground == "same" else "likely" if ground == "none" else "weak",
+        0.0,
+        np.zeros(len(points), int),
+    )
     method: Method = "k-means"
     unscaled = False
     for finding in findings:
@@ -125,8 +133,17 @@ def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
 
 
 def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
-    """A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code."""
-    if finding.ground in ("few", "tight") or is_balanced(labels, finding.k) or contest.is_sound(labels, finding.k):
+    """The winning method's `labels` must be about the groups that were seen, and be usable.
+
+    A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code.
+    """
+    if finding.ground != "hollows" and moved(labels, finding.labels) > len(labels) / 3:
+        return False
+    if (
+        finding.ground in ("few", "tight")
+        or is_balanced(labels, finding.k)
+        or contest.is_sound(labels, finding.k)
+    ):
         return True
     crowds = np.bincount(labels).min() >= FEWEST_ROWS and finding.ground == "deep"
     only_repeats = len(distinct_rows(contest.links.points, finding.k + 1)) == finding.k

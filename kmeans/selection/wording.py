@@ -37,7 +37,9 @@ def reasons(verdict: Verdict) -> tuple[str, ...]:
     if verdict.method != "k-means":
         sentences.append(_METHODS[verdict.method])
     if verdict.unscaled:
-        sentences.append("A column with a far wider spread drowns the one that parts them: scale the columns.")
+        sentences.append(
+            "A column with a far wider spread drowns the one that parts them: scale the columns."
+        )
     return tuple(sentences)
 
 

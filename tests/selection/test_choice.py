@@ -9,6 +9,7 @@ import pytest
 from sklearn import datasets
 
 from kmeans import choose_k
+from kmeans.methods import fit_method
 
 CORNERS = [(0, 0), (8, 0), (0, 8)]
 
@@ -46,7 +47,8 @@ def test_the_touching_groups_of_standardised_wine_are_three():
 @pytest.mark.parametrize("k", [2, 5, 9])
 def test_unequal_blobs_six_deviations_apart_are_counted(k, n_features):
     centers = 6 * np.arange(k)[:, None] * np.eye(1, n_features)
-    assert choose_k(blobs(centers, np.resize([30, 150], k)), k + 5).k == k
+    choice = choose_k(blobs(centers, np.resize([30, 150], k)), k + 5)
+    assert (choice.k, choice.method) == (k, "k-means")
 
 
 def test_a_small_group_beside_a_large_one_is_found():
@@ -62,10 +64,11 @@ def test_close_groups_are_told_apart_beside_a_distant_one():
 @pytest.mark.parametrize("n_features", [1, 2, 8])
 @pytest.mark.parametrize("kind", ["uniform", "normal", "lognormal", "exponential"])
 def test_one_cloud_has_no_clusters_but_a_k_to_segment_by(kind, n_features):
-    choice = choose_k(getattr(np.random.default_rng(0), kind)(size=(1200, n_features)))
+    X = getattr(np.random.default_rng(0), kind)(size=(1200, n_features))
+    choice = choose_k(X)
     assert choice.k == 1
     assert "no clear clusters" in choice.reason
-    assert says(choice, f"k = {choice.runner_up}")
+    assert np.bincount(fit_method(X, choice.runner_up, "k-means").labels).min() >= 0.02 * len(X)
 
 
 def test_more_columns_than_rows_neither_make_clusters_nor_hide_them():
@@ -105,15 +108,12 @@ def test_a_lone_outlier_is_not_a_cluster():
     choice = choose_k(np.vstack([blobs([(0, 0)], 200), (500, 500)]))
     assert choice.k == 1
     assert choice.runner_up > 2
-    assert says(choice, "outliers")
 
 
 @pytest.mark.parametrize("far", [1e3, 1e12])
-def test_an_outlier_gets_a_centre_when_the_groups_need_the_rest(far):
+def test_an_outlier_neither_counts_as_a_group_nor_joins_two(far):
     choice = choose_k(np.vstack([blobs(), (far, far)]))
-    assert choice.k == 4
-    assert "3 groups" in choice.reason
-    assert "stray" in choice.reason
+    assert (choice.k, choice.method, np.bincount(choice.labels).tolist()) == (3, "joined", [61, 60, 60])
 
 
 @pytest.mark.parametrize("X", [[5], [[1, 2]] * 30])
@@ -145,10 +145,13 @@ def test_widening_the_range_moves_neither_the_verdict_nor_the_scores():
 def test_one_seed_gives_one_answer_on_any_number_of_threads():
     code = (
         "import sys, numpy, kmeans;"
-        "from kmeans.selection.stability import stability;"
+        "from kmeans.methods import fit_method;"
         "X = numpy.random.default_rng(0).normal(size=(3000, 40));"
         "choice = kmeans.choose_k(X, 3);"
-        "print(choice.scores.to_numpy().tolist(), stability(X[:300], choice.centers[3]).tolist());"
+        "print(choice.scores.to_numpy().tolist(), choice.verdict);"
+        "print(fit_method(X, 3, 'mixture').rule.means.tolist(), fit_method(X, 3, 'joined').labels.tolist());"
+        "from kmeans.selection.stability import stability;"
+        "print(stability(X[:300], choice.centers[3]).tolist());"
         "assert 'sklearn' not in sys.modules and 'scipy.stats' not in sys.modules"
     )
     outputs = {

@@ -4,8 +4,7 @@ from sklearn import datasets, metrics
 
 from kmeans import choose_k
 from kmeans.core.checks import as_points
-from kmeans.core.fitting import fit, nearest_centers
-from kmeans.selection import sweep
+from kmeans.core.fitting import best_fit, fit, nearest_centers
 from kmeans.selection.scores import silhouettes
 
 IRIS = datasets.load_iris().data
@@ -53,15 +52,9 @@ def test_the_sweep_has_the_fits_that_the_same_seed_gives_alone():
     ]
 
 
-def test_inertia_does_not_rise_even_after_a_bad_fit(monkeypatch):
-    def unlucky(X, k, rng, *start, **options):
-        if k == 4 and "effort" not in options:
-            return fit(X, k, rng, X[:4].copy(), effort=0, max_iter=1)
-        return fit(X, k, rng, *start, **options)
-
-    monkeypatch.setattr(sweep, "fit", unlucky)
-    choice = choose_k(IRIS, 5)
-    assert (choice.scores["inertia"].diff().dropna() < 0).all()
+def test_the_inertia_of_many_rows_is_that_of_the_best_fit():
+    X = as_points(two_groups(20_000))
+    assert choose_k(X, 7).scores.loc[7, "inertia"] == best_fit(X, 7).inertia
 
 
 @pytest.mark.parametrize("offset", [0, 1.7e9])
@@ -94,5 +87,5 @@ def test_large_data_is_scored_on_one_sample_and_says_so():
     rows, values = silhouettes(X, nearest_centers(X, choice.centers[2]), seed=3)
     assert (choice.k, len(set(rows))) == (2, 5000)
     assert choice.scores.loc[2, "silhouette"] == pytest.approx(values.mean())
-    assert choice.scores.loc[4, "inertia"] == pytest.approx(fit(X, 4, np.random.default_rng(3)).inertia, 5e-3)
+    assert choice.scores.loc[4, "inertia"] == best_fit(X, 4, 3).inertia
     assert any("sample of 5,000 of the 40,000 rows" in note for note in choice.notes)
