@@ -6,7 +6,6 @@ Few links cross a border where the rows thin out. Joined cells follows that, and
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from kmeans.core.checks import as_points, distinct_rows
 from kmeans.threads import N_THREADS
@@ -80,6 +79,8 @@ def draw_rows(X: np.ndarray, size: int, k: int, rng: np.random.Generator) -> np.
 
 def link_rows(X: np.ndarray, seed: int, k: int = 1) -> Links:
     """Link a sample that has at least `k` distinct rows, if `X` has."""
+    from scipy.spatial import KDTree  # slow to load, and the first page does not need it
+
     rng = np.random.default_rng([seed, 1])
     size = int(np.clip(24_000 // X.shape[1], np.clip(200_000 // X.shape[1], 500, 2000), MOST_ROWS))
     rows, n_distinct = _without_copies(X, draw_rows(X, size, k, rng))

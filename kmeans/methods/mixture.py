@@ -47,6 +47,14 @@ def grow_mixture(points: np.ndarray, centers: np.ndarray, progress: Progress) ->
     return steps
 
 
+def earns_its_shapes(steps: list[MixtureStep], n_rows: int) -> bool:
+    """Whether free bells fit better than round, equal ones by more than chance (G. Schwarz's criterion, 1978)."""
+    k, n_features, width = steps[-1].covariances.shape
+    n_numbers = k * (n_features * (width + 1) / 2 + 1) - 2  # that the free bells have more
+    gain = steps[-1].log_likelihood - steps[: SOFT_ROUNDS + 1][-1].log_likelihood
+    return bool(gain * n_rows > n_numbers * np.log(n_rows) / 2)
+
+
 def _steps(points: np.ndarray, centers: np.ndarray) -> Iterator[MixtureStep]:
     """At the start each row's likeliest bell is its nearest centre."""
     k, n_features = centers.shape

@@ -9,12 +9,13 @@ from kmeans.core.fitting import best_fit, nearest_centers
 from kmeans.methods.grouping import Grouping, Method, checked, fit_method
 from kmeans.methods.joined import best_tree, grow_trees
 from kmeans.methods.links import link_rows
-from kmeans.methods.mixture import grow_mixture
+from kmeans.methods.mixture import earns_its_shapes, grow_mixture
 from kmeans.progress import Progress, stage
 from kmeans.selection.valleys import measure_valleys
 
 # A method's cut is multiplied by this. Joined cells looks for a low cut, and finds one in any data.
-HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.15, "joined": 2.2}
+HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.0, "joined": 2.2}
+SHIFTED = 3.0  # for joined cells, where it only moves a straight border to a thin place
 WASTEFUL: dict[Method, float] = {
     "k-means": 2.0,
     "mixture": 1.0,
@@ -47,14 +48,14 @@ class Contest:
         points = self.links.points
         plain = best_fit(points, k, self.seed, stage(progress, 0, 0))
         entries: dict[Method, np.ndarray] = {"k-means": plain.labels}
-        rivals: dict[Method, np.ndarray] = {
-            "mixture": grow_mixture(points, plain.centers, progress)[-1].rule.assign(points),
-            "joined": self.joined(k),
-        }
+        rivals: dict[Method, np.ndarray] = {"joined": self.joined(k)}
+        steps = grow_mixture(points, plain.centers, progress)
+        if earns_its_shapes(steps, len(points)):
+            rivals["mixture"] = steps[-1].rule.assign(points)
         for method, labels in rivals.items():
             if moved(labels, plain.labels) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
                 entries |= {method: labels} if self.is_sound(labels, k) else {}
-        handicaps = HANDICAPS
+        handicaps = HANDICAPS | {"joined": SHIFTED} if self.is_convex(k) else HANDICAPS
         if not is_balanced(plain.labels, k):
             found = measure_valleys(self.links.spread, plain.centers, plain.labels)
             if found.n_groups == k and found.is_deep and not self.slices(plain.labels, k):
@@ -105,9 +106,21 @@ def _smallest(n_rows: int, k: int) -> float:
 
 def moved(labels: np.ndarray, others: np.ndarray) -> int:
     """About how many rows two groupings disagree on."""
-    k = int(max(labels.max(), others.max())) + 1
-    both = np.bincount(labels.astype(np.intp) * k + others, minlength=k * k).reshape(k, k)
+    both = _shared(labels, others)
     return len(labels) - int(min(both.max(axis=0).sum(), both.max(axis=1).sum()))
+
+
+def likeness(labels: np.ndarray, others: np.ndarray, k: int) -> float:
+    """The mean Jaccard overlap of the `k` largest groups with their best matches among the others."""
+    both = _shared(labels, others)
+    sizes = both.sum(axis=1)
+    overlaps = (both / (sizes[:, None] + both.sum(axis=0) - both).clip(1)).max(axis=1)
+    return float(overlaps[sizes.argsort(kind="stable")[-k:]].mean())
+
+
+def _shared(labels: np.ndarray, others: np.ndarray) -> np.ndarray:
+    k = int(max(labels.max(), others.max())) + 1
+    return np.bincount(labels.astype(np.intp) * k + others, minlength=k * k).reshape(k, k)
 
 
 def choose_method(X: ArrayLike, k: int, seed: int = 0, progress: Progress | None = None) -> Grouping:

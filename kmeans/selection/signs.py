@@ -12,7 +12,7 @@ from kmeans.methods.joined import cut_table
 from kmeans.methods.links import Links
 from kmeans.methods.mixture import grow_mixture
 from kmeans.progress import Progress, unwatched
-from kmeans.selection.contest import HANDICAPS, MANY_GROUPS, Contest
+from kmeans.selection.contest import MANY_GROUPS, Contest
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
 from kmeans.selection.sweep import BATCH
 from kmeans.selection.valleys import DEEP, Valleys, measure_valleys, mixture_valleys
@@ -22,7 +22,7 @@ Ground = Literal["deep", "shallow", "necks", "tight", "hollows", "few", "none", 
 Confidence = Literal["clear", "likely", "weak"]
 
 # Strengths of valleys, in standard errors.
-FAINT, SURE = 0.75, 2.5
+FAINT, FIRM, SURE = 0.75, 1.25, 2.5
 LUMPY = 8.0  # all of a split's valleys together leave no doubt from here
 ELBOW = 2.0  # how many times more the kth cluster must save than the next, unless its valleys are deep
 SLIGHT_ELBOW = 1.2
@@ -37,6 +37,7 @@ FEWEST_LINKED = 10  # rows in a group, for its links to tell
 
 FEW_ROWS, TINY_GROUP = 20, 12  # rows in all, and in the average group, that are too few to show a density
 STRONG_SILHOUETTE = 0.7
+BETTER = 1.15  # how many times less than k-means a mixture must cut, for its valleys to count
 MOST_BELLS, MOST_ARMS = 4, 10
 HOLLOW, HOLLOW_FLOOR = 4.5, 0.25  # standard errors that a hollow must reach, and how full it may be
 EFFORT = 0.03  # of the search in each fit: enough to find groups that are there
@@ -63,7 +64,8 @@ class Splits:
         X, new = self.contest.links.spread, [k for k in ks if k <= self.n_distinct and k not in self.fits]
 
         def split(k: int) -> tuple[Fit, Valleys]:
-            found = fit(X, k, np.random.default_rng(self.contest.seed), effort=EFFORT, tol=1e-3)
+            effort = max(EFFORT, 1 / k**2)  # few centres are cheap, and easily miss a small group
+            found = fit(X, k, np.random.default_rng(self.contest.seed), effort=effort, tol=1e-3)
             return found, measure_valleys(X, found.centers, found.labels)
 
         for first in range(0, len(new), BATCH):
@@ -98,6 +100,9 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     finer = {k: found for k, found in valleys.items() if found.n_groups > splits.valleys[base].n_groups}
     tightness = calinski_harabasz(np.array([splits.fits[k].inertia for k in range(1, top + 1)]), n_rows)
 
+    def finding(k: int, ground: Ground, confidence: Confidence) -> Finding:
+        return Finding(valleys[k].n_groups, ground, confidence, valleys[k].overall, splits.fits[k].labels)
+
     def tightest(ks: list[int]) -> int:
         return max(ks, key=lambda k: tightness[k - 1], default=0)
 
@@ -110,23 +115,18 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     if strongest in finer and valleys[strongest].overall >= LUMPY and splits.elbow(strongest) >= SLIGHT_ELBOW:
         sure += [strongest] if splits.tightness(strongest) >= TIGHT else []
     if k := tightest(sure):
-        return Finding(valleys[k].n_groups, "shallow", "likely", valleys[k].overall, splits.fits[k].labels)
+        firm = valleys[k].overall >= LUMPY or valleys[k].weakest >= FIRM
+        if firm or not deep:
+            return finding(k, "shallow", "likely" if firm else "weak")
     if deep:
-        found = valleys[base]
-        return Finding(
-            found.n_groups,
-            "deep",
-            "clear" if found.weakest >= SURE else "likely",
-            found.overall,
-            splits.fits[base].labels,
-        )
+        return finding(base, "deep", "clear" if valleys[base].weakest >= SURE else "likely")
     faint = [k for k, found in bent.items() if found.overall >= DEEP and found.weakest >= FAINT]
     # In more than three columns, k-means finds some direction with a slight valley even in one cloud.
     unbent = [
         k for k, found in finer.items() if found.weakest >= DEEP and (n_features <= 3 or found.floor <= 0.6)
     ]
     if k := tightest(faint + unbent):
-        return Finding(valleys[k].n_groups, "shallow", "weak", valleys[k].overall, splits.fits[k].labels)
+        return finding(k, "shallow", "weak")
     return None
 
 
@@ -139,7 +139,7 @@ def by_bells(splits: Splits, top: int, progress: Progress) -> Finding | None:
         rule = grow_mixture(links.spread, plain.centers, progress)[-1].rule
         labels = rule.assign(links.spread)
         found = mixture_valleys(links.spread, rule, labels)
-        better = HANDICAPS["mixture"] * links.cut(labels, k) < links.cut(plain.labels, k)
+        better = BETTER * links.cut(labels, k) < links.cut(plain.labels, k)
         if better and found.n_groups == k and found.weakest >= SURE and contest.is_sound(labels, k):
             deep = found.is_deep
             return Finding(

@@ -9,7 +9,7 @@ from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.methods.grouping import Grouping, Method, fit_method
 from kmeans.progress import Progress, stage
 from kmeans.selection import signs
-from kmeans.selection.contest import Contest, is_balanced, moved
+from kmeans.selection.contest import Contest, is_balanced, likeness
 from kmeans.selection.signs import LUMPY, Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
@@ -18,6 +18,7 @@ PROBES, ROWS_A_PROBE = (
     (18, 32, 56),
     20,
 )  # larger k that are tried for signs of more groups, given such rows each
+ALIKE = 0.6  # the overlap at which two groupings mean the same groups
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
@@ -112,9 +113,8 @@ def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[
             break
         top = min(limit, top + USUAL_RANGE)
 
-    if necks and curled and valleys:
-        agreed = valleys.ground == "deep" and contest.agree(splits.fits[valleys.k].labels, valleys.k)
-        valleys = valleys if agreed or (valleys.strength >= LUMPY and necks.confidence != "clear") else None
+    if necks and valleys and _overrules(necks, valleys, splits, curled):
+        valleys = None
     findings = [finding for finding in (necks, tight, valleys) if finding]
     if not any(finding.confidence == "clear" for finding in findings):
         findings += filter(None, [signs.by_bells(splits, top, progress)])
@@ -122,6 +122,15 @@ def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[
     # The most groups win, among findings that are not weak.
     findings.sort(key=lambda found: (found.confidence != "weak", found.k, found.confidence == "clear"))
     return findings[::-1], beyond
+
+
+def _overrules(necks: Finding, valleys: Finding, splits: Splits, curled: bool) -> bool:
+    """Whether the groups that joined cells found would explain the valleys away."""
+    clear = necks.confidence == "clear"
+    if not curled:  # clear gaps alone add up to some strength
+        return clear and valleys.ground == "shallow" and valleys.strength < 2 * signs.SURE
+    agreed = valleys.ground == "deep" and splits.contest.agree(splits.fits[valleys.k].labels, valleys.k)
+    return not agreed and (clear or valleys.strength < LUMPY)
 
 
 def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
@@ -137,7 +146,7 @@ def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
 
     A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code.
     """
-    if finding.ground != "hollows" and moved(labels, finding.labels) > len(labels) / 3:
+    if finding.ground != "hollows" and likeness(finding.labels, labels, finding.k) < ALIKE:
         return False
     if (
         finding.ground in ("few", "tight")

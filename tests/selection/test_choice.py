@@ -52,7 +52,7 @@ def test_unequal_blobs_six_deviations_apart_are_counted(k, n_features):
 
 
 def test_a_small_group_beside_a_large_one_is_found():
-    assert choose_k(blobs([(0, 0), (9, 9)], [3000, 30]), 6).k == 2
+    assert np.bincount(choose_k(blobs([(0, 0), (9, 9)], [3000, 30]), 6).labels).tolist() == [3000, 30]
 
 
 def test_close_groups_are_told_apart_beside_a_distant_one():
@@ -68,7 +68,7 @@ def test_one_cloud_has_no_clusters_but_a_k_to_segment_by(kind, n_features):
     choice = choose_k(X)
     assert choice.k == 1
     assert "no clear clusters" in choice.reason
-    assert np.bincount(fit_method(X, choice.runner_up, "k-means").labels).min() >= 0.02 * len(X)
+    assert np.bincount(fit_method(X, choice.runner_up, "k-means").labels).max() <= 0.85 * len(X)
 
 
 def test_more_columns_than_rows_neither_make_clusters_nor_hide_them():

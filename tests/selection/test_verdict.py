@@ -5,6 +5,7 @@ from sklearn import metrics
 from benchmarks.made_shapes import made_shapes
 from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.selection import choose_k, choose_method, find_groups
+from tests.methods.awkward import AWKWARD
 
 SHAPES = made_shapes(seed=5)
 
@@ -23,7 +24,7 @@ def standardised(X):
 VERDICTS = {  # k, method, and the least agreement with the true groups
     "three-blobs": (3, "k-means", 0.95),
     "two-groups": (2, "k-means", 1),
-    "overlapping": (2, "mixture", 0.4),
+    "overlapping": (2, "joined", 0.4),
     "blobs": (4, "k-means", 1),
     "iris": (2, "mixture", 0.5),
     "wine": (3, "k-means", 0.85),
@@ -128,6 +129,15 @@ def test_the_verdict_ignores_the_order_of_columns_and_the_last_bits():
     X = customers(0)
     verdicts = [find_groups(other) for other in (X, X[:, ::-1], X * 3.7 / 3.7 + 1 - 1)]
     assert len({(verdict.k, verdict.method, round(verdict.strength, 6)) for verdict in verdicts}) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_data_gets_a_verdict_and_a_method_for_its_k(case):
+    X, k = AWKWARD[case]
+    choice = choose_k(X)
+    assert len(set(choice.labels)) == choice.k
+    assert len(set(choose_method(X, k).labels)) == k
 
 
 def test_large_data_is_judged_on_a_sample_and_grouped_in_full():
