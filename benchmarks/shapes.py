@@ -35,7 +35,9 @@ def load(folder: Path | None) -> dict[str, Sets]:
     for path in sorted(folder.glob("shapes/*.csv.gz")):
         frame = pd.read_csv(path)
         columns = list(frame.filter(regex="^labels").to_numpy().T)
-        public.append((path.name.split(".")[0], (frame.filter(regex="^x").to_numpy(float), columns)))
+        public.append(
+            (path.name.split(".")[0], (np.array(frame.filter(regex="^x"), float, order="C"), columns))
+        )
     held_out = dict(public[2::3])
     seen = {name: data for name, data in public if name not in held_out}
     return {"Seen": seen, "Held out": held_out, "All public": dict(public), "Made": made}

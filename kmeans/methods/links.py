@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans.core.checks import as_points, distinct_rows
+from kmeans.core.fitting import row_errors
 from kmeans.threads import N_THREADS
 
 N_NEIGHBOURS = 20
@@ -16,6 +17,7 @@ N_NEIGHBOURS = 20
 VIEWS = ((20, 1.0, 1.0), (20, 5.0, 1.0), (4, 2.0, 4.0))  # links in that mean, rate of the fall, top weight
 SPARE = 0.5  # the weight of a link that every group is taken to have, so that no cut is free
 MOST_ROWS = 4000
+FAR = 0.005  # of all the inertia, in one row
 FEWEST_LEVELS = 4  # values that make a column a rounded measure rather than categories
 MANY_DISTINCT = 20  # with fewer distinct rows, the repeats are themselves the groups
 
@@ -83,7 +85,7 @@ def link_rows(X: np.ndarray, seed: int, k: int = 1) -> Links:
 
     rng = np.random.default_rng([seed, 1])
     size = int(np.clip(24_000 // X.shape[1], np.clip(200_000 // X.shape[1], 500, 2000), MOST_ROWS))
-    rows, n_distinct = _without_copies(X, draw_rows(X, size, k, rng))
+    rows, n_distinct = _without_copies(X, _with_far_rows(X, draw_rows(X, size, k, rng)))
     points = as_points(X[rows].astype(np.float64))
     spread = as_points(_unround(points, n_distinct, rng))
 
@@ -98,6 +100,12 @@ def link_rows(X: np.ndarray, seed: int, k: int = 1) -> Links:
         squares = (lengths / usual[:, None]).clip(max=1e6) * (lengths / usual[neighbours]).clip(max=1e6)
         view[:] = top * crowding * np.exp(-fall * squares.clip(max=20))
     return Links(rows, points, spread, neighbours, weights, reach, masses)
+
+
+def _with_far_rows(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Add the few rows that are so far out that k-means on all the data might spend a cluster on one."""
+    errors = row_errors(X, X[rows].mean(axis=0, keepdims=True, dtype=np.float64), np.zeros(len(X), np.int32))
+    return np.union1d(rows, np.flatnonzero(errors > FAR * errors.sum()))
 
 
 def _without_copies(X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, int]:

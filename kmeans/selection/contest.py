@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from kmeans.core.fitting import best_fit, nearest_centers
 from kmeans.methods.grouping import Grouping, Method, checked, fit_method
-from kmeans.methods.joined import best_tree, grow_trees
+from kmeans.methods.joined import best_tree, cut_table, grow_trees
 from kmeans.methods.links import link_rows
 from kmeans.methods.mixture import earns_its_shapes, grow_mixture
 from kmeans.progress import Progress, stage
@@ -26,7 +26,12 @@ SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay w
 MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
 CROWDED = 0.8  # the mean mass of a group's rows at which it is a crowd, and may stand beside a huge one
 AGREED = 1.25  # times the least cut
+ALIKE = 0.6  # the overlap at which two groupings mean the same groups
 ONE_VALUE = 0.85  # of a group's rows sharing a value, for that value to define the group
+
+WEAK_JUMP, JUMP, CLEAR_JUMP = 4.0, 7.0, 20.0  # see `Contest.jumps`
+VIEW_NOISE = (1, 2, 3)  # the sharper the view of the links, the more it jumps by chance
+AHEAD = 3  # splits after the kth that must all be dear, since one may be by chance
 
 
 class Contest:
@@ -43,6 +48,14 @@ class Contest:
             self._joined[k] = best_tree(self.trees, k).labels(k)
         return self._joined[k]
 
+    def jumps(self, first: int, last: int) -> np.ndarray:
+        """For each k, how many times more the next group costs to cut off than the average one so far."""
+        ks, least = np.arange(first, last + 1), cut_table(self.trees, first, last + AHEAD).min(axis=0)
+        now = least[: len(ks)]
+        rises = np.min([(least[ahead:][: len(ks)] - now) / ahead for ahead in range(1, AHEAD + 1)], axis=0)
+        jumps = (rises / (now / ks[:, None]) / VIEW_NOISE).max(axis=1)
+        return jumps / np.maximum(1, ks / MANY_GROUPS) ** 0.5  # many groups give chance more room
+
     def winner(self, k: int, progress: Progress) -> tuple[Method, np.ndarray]:
         """The method for `k` groups, and its labels for the sample."""
         points = self.links.points
@@ -56,6 +69,8 @@ class Contest:
             if moved(labels, plain.labels) >= max(FEWEST_MOVED, LEAST_MOVED * len(points)):
                 entries |= {method: labels} if self.is_sound(labels, k) else {}
         handicaps = HANDICAPS | {"joined": SHIFTED} if self.is_convex(k) else HANDICAPS
+        if likeness(self.joined(k), plain.labels, k) < ALIKE and self.jumps(k, k)[0] >= JUMP:
+            handicaps = handicaps | {"joined": 1.0}  # its groups are real, and k-means missed them
         if not is_balanced(plain.labels, k):
             found = measure_valleys(self.links.spread, plain.centers, plain.labels)
             if found.n_groups == k and found.is_deep and not self.slices(plain.labels, k):

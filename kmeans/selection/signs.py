@@ -8,11 +8,10 @@ import numpy as np
 
 from kmeans.core.distances import distances
 from kmeans.core.fitting import Fit, fit
-from kmeans.methods.joined import cut_table
 from kmeans.methods.links import Links
 from kmeans.methods.mixture import grow_mixture
 from kmeans.progress import Progress, unwatched
-from kmeans.selection.contest import MANY_GROUPS, Contest
+from kmeans.selection.contest import CLEAR_JUMP, JUMP, WEAK_JUMP, Contest
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
 from kmeans.selection.sweep import BATCH
 from kmeans.selection.valleys import DEEP, Valleys, measure_valleys, mixture_valleys
@@ -25,20 +24,16 @@ Confidence = Literal["clear", "likely", "weak"]
 FAINT, FIRM, SURE = 0.75, 1.25, 2.5
 LUMPY = 8.0  # all of a split's valleys together leave no doubt from here
 ELBOW = 2.0  # how many times more the kth cluster must save than the next, unless its valleys are deep
-SLIGHT_ELBOW = 1.2
+SLIGHT_ELBOW = 1.2  # enough where the valleys leave no doubt
 TIGHT = 0.7  # see `Splits.tightness`
 ROWS_A_COLUMN = 5  # for each group; with fewer, chance alone can dig a valley
 
-# How many times more the next group costs to cut off than the average one so far.
-WEAK_JUMP, JUMP, CLEAR_JUMP = 4.0, 7.0, 20.0
-VIEW_NOISE = (1, 2, 3)  # the sharper the view of the links, the more it jumps by chance
-AHEAD = 3  # splits after the kth that must all be dear
 FEWEST_LINKED = 10  # rows in a group, for its links to tell
 
 FEW_ROWS, TINY_GROUP = 20, 12  # rows in all, and in the average group, that are too few to show a density
 STRONG_SILHOUETTE = 0.7
 BETTER = 1.15  # how many times less than k-means a mixture must cut, for its valleys to count
-MOST_BELLS, MOST_ARMS = 4, 10
+MOST_BELLS, MOST_ARMS = 4, 10  # the largest k that `by_bells` and `by_hollows` try
 HOLLOW, HOLLOW_FLOOR = 4.5, 0.25  # standard errors that a hollow must reach, and how full it may be
 EFFORT = 0.03  # of the search in each fit: enough to find groups that are there
 
@@ -114,10 +109,10 @@ def by_valleys(splits: Splits, top: int) -> Finding | None:
     strongest = max(valleys, key=lambda k: valleys[k].overall, default=0)
     if strongest in finer and valleys[strongest].overall >= LUMPY and splits.elbow(strongest) >= SLIGHT_ELBOW:
         sure += [strongest] if splits.tightness(strongest) >= TIGHT else []
-    if k := tightest(sure):
-        firm = valleys[k].overall >= LUMPY or valleys[k].weakest >= FIRM
-        if firm or not deep:
-            return finding(k, "shallow", "likely" if firm else "weak")
+    # Deep valleys add to the strength of every finer split, so to go past them takes more.
+    k = tightest(sure)
+    if k and (not deep or valleys[k].overall >= LUMPY or valleys[k].weakest >= FIRM):
+        return finding(k, "shallow", "likely")
     if deep:
         return finding(base, "deep", "clear" if valleys[base].weakest >= SURE else "likely")
     faint = [k for k, found in bent.items() if found.overall >= DEEP and found.weakest >= FAINT]
@@ -154,14 +149,7 @@ def by_necks(contest: Contest, top: int) -> Finding | None:
     top = min(top, len(contest.trees[-1].pairs), len(points) // FEWEST_LINKED)
     if top < 2 or _is_thread(contest.links):
         return None
-    table, ks = cut_table(contest.trees, 2, top + AHEAD), np.arange(2, top + 1)
-    # The cheapest of the next few splits, in any tree: one dear split may be chance.
-    least = table.min(axis=0)
-    rises = np.min(
-        [(least[ahead:][: len(ks)] - least[: len(ks)]) / ahead for ahead in range(1, AHEAD + 1)], 0
-    )
-    jumps = (rises / (least[: len(ks)] / ks[:, None]) / VIEW_NOISE).max(axis=1)
-    jumps /= np.maximum(1, ks / MANY_GROUPS) ** 0.5  # many groups give chance more room
+    ks, jumps = np.arange(2, top + 1), contest.jumps(2, top)
     # Groups within groups jump twice, and the finer jump wins if it is clear and not dwarfed.
     finer = jumps >= max(CLEAR_JUMP, jumps.max() / 2)
     for at in np.lexsort([-jumps, -ks * finer]):

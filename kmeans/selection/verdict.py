@@ -9,16 +9,13 @@ from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.methods.grouping import Grouping, Method, fit_method
 from kmeans.progress import Progress, stage
 from kmeans.selection import signs
-from kmeans.selection.contest import Contest, is_balanced, likeness
+from kmeans.selection.contest import ALIKE, Contest, is_balanced, likeness
 from kmeans.selection.signs import LUMPY, Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
 USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
-PROBES, ROWS_A_PROBE = (
-    (18, 32, 56),
-    20,
-)  # larger k that are tried for signs of more groups, given such rows each
-ALIKE = 0.6  # the overlap at which two groupings mean the same groups
+PROBES = (18, 32, 56)  # larger k that are tried for signs of more groups
+ROWS_A_PROBE = 20  # that each of their clusters needs
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
@@ -57,14 +54,7 @@ def find_groups(
     splits = Splits(contest, n_distinct)
     findings, beyond = _weigh(splits, given, stage(progress, 0.5, 0.5))
 
-    ground: Ground = "same" if n_distinct == 1 else "few" if len(points) < signs.FEW_ROWS else "none"
-    found = Finding(
-        1,
-        ground,
-        "clear" if ground == "same" else "likely" if ground == "none" else "weak",
-        0.0,
-        np.zeros(len(points), int),
-    )
+    found = _no_groups(len(points), n_distinct)
     method: Method = "k-means"
     unscaled = False
     for finding in findings:
@@ -89,6 +79,16 @@ def find_groups(
         n_sampled=len(points),
         seed=seed,
     )
+
+
+def _no_groups(n_rows: int, n_distinct: int) -> Finding:
+    """Finding no sign does not prove that there are no groups, so this is clear only of identical rows."""
+    labels = np.zeros(n_rows, np.int32)
+    if n_distinct == 1:
+        return Finding(1, "same", "clear", 0, labels)
+    if n_rows < signs.FEW_ROWS:
+        return Finding(1, "few", "weak", 0, labels)
+    return Finding(1, "none", "likely", 0, labels)
 
 
 def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[Finding], bool]:

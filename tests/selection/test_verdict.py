@@ -147,6 +147,12 @@ def test_large_data_is_judged_on_a_sample_and_grouped_in_full():
     assert metrics.adjusted_rand_score(truth, verdict.grouping(X).labels) > 0.999
 
 
+def test_one_wild_value_among_many_rows_does_not_cost_a_group():
+    X, truth = example("blobs", points=200_000)
+    X = np.vstack([X, (1e6, 0)])
+    assert metrics.adjusted_rand_score(truth, find_groups(X).grouping(X).labels[:-1]) > 0.999
+
+
 def test_a_verdict_in_hand_is_used_and_put_into_words():
     X = example("moons")[0]
     verdict = find_groups(X)
