@@ -10,17 +10,14 @@ from kmeans.methods.grouping import Grouping, Method, checked, fit_method
 from kmeans.methods.joined import best_tree, cut_table, grow_trees
 from kmeans.methods.links import link_rows
 from kmeans.methods.mixture import earns_its_shapes, grow_mixture
-from kmeans.progress import Progress, stage
+from kmeans.progress import Progress, stage, unwatched
 from kmeans.selection.valleys import measure_valleys
 
 # A method's cut is multiplied by this. Joined cells looks for a low cut, and finds one in any data.
 HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.0, "joined": 2.2}
 SHIFTED = 3.0  # for joined cells, where it only moves a straight border to a thin place
-WASTEFUL: dict[Method, float] = {
-    "k-means": 2.0,
-    "mixture": 1.0,
-    "joined": 1.0,
-}  # if it only sets a fringe apart
+# The handicaps where k-means spends a cluster on a fringe.
+WASTEFUL: dict[Method, float] = {"k-means": 2.0, "mixture": 1.0, "joined": 1.0}
 FEWEST_MOVED, LEAST_MOVED = 4, 0.015  # rows, and their share, that another method must group differently
 SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay within
 MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
@@ -44,6 +41,8 @@ class Contest:
         self._joined: dict[int, np.ndarray] = {}
 
     def joined(self, k: int) -> np.ndarray:
+        if k > len(self.trees[-1].cells.centers):
+            self.trees = grow_trees(self.links, k, self.seed, unwatched)
         if k not in self._joined:
             self._joined[k] = best_tree(self.trees, k).labels(k)
         return self._joined[k]

@@ -81,6 +81,11 @@ def test_tiny_or_many_blobs_are_counted_with_the_range_left_alone(groups, points
     assert len(choice.scores) >= max(10, groups + 2)
 
 
+def test_a_given_range_may_reach_past_the_number_of_cells():
+    spots = np.mgrid[:10, :9].reshape(2, -1).T.repeat(2, axis=0)
+    assert find_groups(spots + np.random.default_rng(0).normal(0, 0.01, spots.shape), 95).k == 90
+
+
 def test_the_range_widens_for_many_groups_that_touch_but_a_given_one_holds():
     X = SHAPES["thirty touching"][0]
     assert find_groups(X).k == 30
