@@ -9,16 +9,13 @@ from kmeans.core.checks import as_count, as_points, distinct_rows
 from kmeans.methods.grouping import Grouping, Method, fit_method
 from kmeans.progress import Progress, stage
 from kmeans.selection import signs
-from kmeans.selection.contest import Contest, is_balanced
-from kmeans.selection.signs import Confidence, Finding, Ground, Splits
+from kmeans.selection.contest import ALIKE, Contest, is_balanced, likeness
+from kmeans.selection.signs import LUMPY, Confidence, Finding, Ground, Splits
 from kmeans.selection.valleys import FEWEST_ROWS
 
 USUAL_RANGE, WIDEST_RANGE, BEYOND = 10, 64, 5  # a widened range ends `BEYOND` past the verdict
-PROBES, ROWS_A_PROBE = (
-    (18, 32, 56),
-    20,
-)  # larger k that are tried for signs of more groups, given such rows each
-LUMPY = 8.0  # the strength of all of a split's valleys together that leaves no doubt of many groups
+PROBES = (18, 32, 56)  # larger k that are tried for signs of more groups
+ROWS_A_PROBE = 20  # that each of their clusters needs
 UNSCALED = 3.0  # how many times wider than the column that parts the groups another must be
 
 
@@ -57,8 +54,7 @@ def find_groups(
     splits = Splits(contest, n_distinct)
     findings, beyond = _weigh(splits, given, stage(progress, 0.5, 0.5))
 
-    ground: Ground = "same" if n_distinct == 1 else "few" if len(points) < signs.FEW_ROWS else "none"
-    found = Finding(1, ground, "clear" if ground == "same" else "likely" if ground == "none" else "weak", 0.0)
+    found = _no_groups(len(points), n_distinct)
     method: Method = "k-means"
     unscaled = False
     for finding in findings:
@@ -85,6 +81,16 @@ def find_groups(
     )
 
 
+def _no_groups(n_rows: int, n_distinct: int) -> Finding:
+    """Finding no sign does not prove that there are no groups, so this is clear only of identical rows."""
+    labels = np.zeros(n_rows, np.int32)
+    if n_distinct == 1:
+        return Finding(1, "same", "clear", 0, labels)
+    if n_rows < signs.FEW_ROWS:
+        return Finding(1, "few", "weak", 0, labels)
+    return Finding(1, "none", "likely", 0, labels)
+
+
 def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[Finding], bool]:
     """The findings, best first, and whether there are signs of more groups than the range allows."""
     contest, limit = splits.contest, min(k_max or WIDEST_RANGE, splits.n_distinct)
@@ -107,9 +113,8 @@ def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[
             break
         top = min(limit, top + USUAL_RANGE)
 
-    if necks and curled and valleys:
-        agreed = valleys.ground == "deep" and contest.agree(splits.fits[valleys.k].labels, valleys.k)
-        valleys = valleys if agreed or (valleys.strength >= LUMPY and necks.confidence != "clear") else None
+    if necks and valleys and _overrules(necks, valleys, splits, curled):
+        valleys = None
     findings = [finding for finding in (necks, tight, valleys) if finding]
     if not any(finding.confidence == "clear" for finding in findings):
         findings += filter(None, [signs.by_bells(splits, top, progress)])
@@ -117,6 +122,15 @@ def _weigh(splits: Splits, k_max: int | None, progress: Progress) -> tuple[list[
     # The most groups win, among findings that are not weak.
     findings.sort(key=lambda found: (found.confidence != "weak", found.k, found.confidence == "clear"))
     return findings[::-1], beyond
+
+
+def _overrules(necks: Finding, valleys: Finding, splits: Splits, curled: bool) -> bool:
+    """Whether the groups that joined cells found would explain the valleys away."""
+    clear = necks.confidence == "clear"
+    if not curled:  # clear gaps alone add up to some strength
+        return clear and valleys.ground == "shallow" and valleys.strength < 2 * signs.SURE
+    agreed = valleys.ground == "deep" and splits.contest.agree(splits.fits[valleys.k].labels, valleys.k)
+    return not agreed and (clear or valleys.strength < LUMPY)
 
 
 def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
@@ -128,7 +142,12 @@ def _lumpiest(splits: Splits, top: int, progress: Progress) -> int:
 
 
 def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
-    """A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code."""
+    """The winning method's `labels` must be about the groups that were seen, and be usable.
+
+    A very small group counts only if it is a crowd of its own: not strays, nor the rows with a rare code.
+    """
+    if finding.ground != "hollows" and likeness(finding.labels, labels, finding.k) < ALIKE:
+        return False
     if (
         finding.ground in ("few", "tight")
         or is_balanced(labels, finding.k)
