@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("K-Means Lab needs Python 3.11 or later. Try: make run PYTHON=python3.11")
 
 .PHONY: run test lint
 
@@ -17,7 +18,7 @@ lint: $(VENV)/.dev node_modules
 	npx --no-install eslint
 
 $(VENV)/.app: requirements.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -c '$(NEW_ENOUGH); import pip' 2>/dev/null || { $(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear $(VENV); }
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
 

@@ -92,6 +92,7 @@ def test_a_question_is_in_the_notes_with_its_answers(customers):
 @pytest.mark.parametrize("name", ["work.kmeans", "model.json"])
 def test_transactions_are_grouped_in_the_result_and_in_what_it_saves(orders, tmp_path, name):
     orders.to_csv(path := tmp_path / "orders.csv", index=False)
+    assert analyze(path, k=2).analysis.features == ("Quantity", "Price")
     assert any("per to “Customer”" in note for note in analyze(path, k=2).notes)
     result = analyze(path, per="Customer")
     assert result.rows.amount.sum() == pytest.approx((orders.Quantity * orders.Price).sum())

@@ -37,14 +37,14 @@ class Condition:
         if self.test not in TESTS:
             raise InputError(f"“{self.test}” is no test. Use one of {listed(TESTS, 7)}.")
         if self.test in _ORDERS or not isinstance(self.value, str):
-            self._number()
+            self.number()
 
     def __str__(self) -> str:
         value = f"“{isolated(self.value)}”" if isinstance(self.value, str) else f"{self.value:.12g}"
         told = f"“{isolated(self.column)}” {TESTS[self.test]}"
         return told if self.test == "missing" else f"{told} {value}"
 
-    def _number(self) -> float:
+    def number(self) -> float:
         try:
             if isfinite(number := float(self.value)):
                 return number
@@ -62,8 +62,8 @@ class Condition:
         if column.dtype.kind in "iuf":
             values = column.to_numpy(dtype=float, na_value=np.nan)
             if self.test in _ORDERS:
-                return _ORDERS[self.test](values, self._number())
-            same = values == self._number()
+                return _ORDERS[self.test](values, self.number())
+            same = values == self.number()
         elif self.test in _ORDERS:
             raise InputError(f"“{self.column}” does not hold numbers, so it can only be tested for a value.")
         else:

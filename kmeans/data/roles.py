@@ -262,7 +262,8 @@ def _judge_handed_out(
         return ID if first and coded else MAYBE_ID
     if coded and unique:
         return MAYBE_ID if digits >= (6 if first else 9) else None
-    return MAYBE_ID if coded and 2 * len(levels) < min(n, SAMPLE) and (named or high < 1.5 * low) else None
+    crowded = 2 * len(levels) < min(n, SAMPLE) and high < 1.5 * low
+    return MAYBE_ID if coded and (named or crowded or high - low < 2 * len(levels)) else None
 
 
 def _are_dates(words: str, levels: np.ndarray) -> bool:

@@ -18,7 +18,7 @@ HANDICAPS: dict[Method, float] = {"k-means": 1.0, "mixture": 1.0, "joined": 2.2}
 SHIFTED = 3.0  # for joined cells, where it only moves a straight border to a thin place
 # The handicaps where k-means spends a cluster on a fringe.
 WASTEFUL: dict[Method, float] = {"k-means": 2.0, "mixture": 1.0, "joined": 1.0}
-FEWEST_MOVED, LEAST_MOVED = 4, 0.015  # rows, and their share, that another method must group differently
+FEWEST_MOVED, LEAST_MOVED = 4, 0.025  # rows, and their share, that another method must group differently
 SMALLEST, LARGEST = 0.02, 0.85  # shares of the rows that its groups must stay within
 MANY_GROUPS = 8  # beyond this, the smallest share falls in step with k
 CROWDED = 0.8  # the mean mass of a group's rows at which it is a crowd, and may stand beside a huge one

@@ -204,9 +204,9 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
     choose(page, "Sheet", "Short")
     page.get_by_text("Preview, and how").click()
     enter(page, "Foot rows to skip", 5)
-    enter(page, "Clusters (k)", 2)
+    enter(page, "Clusters (k)", 7)
     expect(page.get_by_role("heading", name="book.xlsx: 35 rows")).to_be_visible()
-    assert page.url.endswith("/data?data=upload&k=2")
+    assert page.url.endswith("/data?data=upload&k=7")
 
 
 def test_large_downloads_that_differ_in_one_row_are_not_taken_for_each_other(visit):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.cable import Cable
 from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, serve, upload
 
 WATCHFUL_APP = """
@@ -48,6 +49,16 @@ def test_a_student_opens_a_deep_link_on_a_fresh_server_by_its_name_and_under_a_p
         page.reload()
         expect(page.locator(".km-plot .point")).to_have_count(119)
         assert b"customers.csv" in download(page, "Animation for slides")
+
+
+def test_charts_and_kept_work_pass_a_proxy_that_strips_a_prefix(visit, address, customers):
+    with Cable(address, strip=b"/~/+") as cable:
+        page = visit(f"{cable.url}/~/+/data")
+        upload(page, "customers.csv", customers.to_csv(index=False))
+        expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
+        open_page(page, "Watch")
+        page.reload()
+        expect(page.locator(".km-plot .point")).to_have_count(119)
 
 
 def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):

@@ -6,12 +6,17 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
-from streamlit import runtime
+from streamlit import net_util, runtime
 from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
+from streamlit.web import skills
 
 # Streamlit knows a file over 1 MB by three samples of it, and would hand out another's that matches in those.
 memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
+# It would ask an outside service for this machine's public address, when a WebSocket comes from a strange origin.
+net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+# It would offer to install coding skills, in a toast over the lecture.
+skills.nudge_suppression_reason = lambda app_dir=None: "dismissed"
 
 
 def start_in_this_run(thread: Thread) -> None:

@@ -77,6 +77,8 @@ def _new_condition(analysis: Analysis) -> None:
     def add() -> None:
         try:
             condition = Condition(state.leave_column, state.leave_test, state.leave_value.strip())
+            if condition.test != "missing" and frame[condition.column].dtype.kind in "iuf":
+                condition = replace(condition, value=condition.number())
             if not (met := condition.mask(frame)).any():
                 raise InputError(f"There is no row where {condition}.")
             if (met | analysis.spec.leaving.mask(frame)).all():

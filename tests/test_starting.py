@@ -1,0 +1,62 @@
+"""It must start wherever it is installed, and keep to itself."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.driving import ROOT
+
+STRANGE_ORIGIN = """
+from streamlit import net_util
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+asked = []
+net_util._make_blocking_http_get = lambda url, timeout: asked.append(url)
+net_util.get_internal_ip = lambda: None
+{}
+print(is_url_from_allowed_origins("http://stranger.test"), bool(asked))
+"""
+NUDGE = """
+from streamlit.web import skills
+{}
+print(skills.nudge_suppression_reason(".") == "")
+"""
+
+
+def with_and_without_the_app(program, folder):
+    env = os.environ | {"HOME": str(folder), "PYTHONPATH": str(ROOT), "STREAMLIT_SERVER_HEADLESS": "false"}
+    programs = [program.format(line) for line in ("import kmeans.ui.shell.server", "")]
+    return [
+        subprocess.check_output([sys.executable, "-c", p], cwd=folder, env=env, text=True).strip()
+        for p in programs
+    ]
+
+
+def test_a_strange_origin_is_refused_without_asking_an_outside_service(tmp_path):
+    assert with_and_without_the_app(STRANGE_ORIGIN, tmp_path) == ["False False", "False True"]
+
+
+def test_an_editors_folder_brings_no_toast(tmp_path):
+    (tmp_path / ".cursor").mkdir()
+    assert with_and_without_the_app(NUDGE, tmp_path) == ["False", "True"]
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
+def test_make_refuses_an_old_python_and_replaces_the_environment_that_it_left(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    (tmp_path / "requirements.txt").touch()
+    (old := tmp_path / ".venv/bin/python").parent.mkdir(parents=True)
+    old.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "import sys; sys.version_info = (3, 9); $2"\n')
+    old.chmod(0o755)
+
+    def make(python):
+        return subprocess.run(
+            ["make", ".venv/.app", f"PYTHON={python}"], cwd=tmp_path, capture_output=True, text=True
+        )
+
+    refused = make(old)
+    assert refused.returncode and "needs Python 3.11 or later" in refused.stderr
+    assert make(sys.executable).returncode == 0
+    assert (tmp_path / ".venv/pyvenv.cfg").exists()
