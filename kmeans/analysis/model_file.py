@@ -70,5 +70,5 @@ class _Version1(Struct):
             centers=np.array([cluster.center for cluster in self.clusters if even]),
             limits=np.array([cluster.far_beyond for cluster in self.clusters]),
             recipe=recipe,
-            reading=replace(self.reading, columns=kinds_of(recipe, self.missing_codes)),
+            reading=replace(self.reading, header_rows=1, columns=kinds_of(recipe, self.missing_codes)),
         )

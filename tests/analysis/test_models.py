@@ -162,3 +162,9 @@ def test_an_empty_or_mostly_empty_column_is_named(customers, analyse_file):
     )
     with pytest.raises(ValueError, match="no values in “age”"):
         assign(model, customers.assign(age=np.nan))
+
+
+def test_a_version_1_model_finds_its_columns_under_a_header_that_is_now_joined(customers):
+    old = VERSION_1.replace('"skip_rows": 0', '"skip_rows": 1')
+    text = ",money,money,person,person\n" + customers.to_csv(index=False)
+    assert assign(old.encode(), text.encode()).sizes.tolist() == [59, 40, 20]
