@@ -70,6 +70,8 @@ class Analysis(Staged):
     def read_as(self, reading: ReadOptions) -> Self:
         """Read in another way, and without the choices that speak of rows or columns which are then gone."""
         spec, plain = self.spec, self.changed(reading=reading, per=None)
+        if not (spec.per or spec.leaving or spec.columns):
+            return plain
         per = spec.per if spec.per and set(spec.per.columns) <= set(plain.as_read.frame) else None
         before, after = self.suggested.frame, plain.changed(per=per).suggested.frame
 
@@ -118,7 +120,8 @@ class Analysis(Staged):
     def recommendation(self) -> Recommendation:
         k, method = self.verdict.k, self.verdict.method
         labels = grouping_by(self, k, method).labels if k > 1 else None
-        return recommend(self.prepared.X, k, labels, progress=self.progress)
+        advice = recommend(self.prepared.X, k, labels, progress=self.progress)
+        return replace(advice, faint=self.verdict.confidence == "weak")
 
     @stage("Trying each k…")
     def choice(self) -> Choice:

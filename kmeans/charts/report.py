@@ -64,7 +64,7 @@ def report_html(
         return _tag("figure", id=f"chart-{len(charts) - 1}")
 
     drawn = row_names(dataset, clustering.prepared.rows[plane.rows])
-    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, names, drawn)
+    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.marks, names, drawn)
     parts = [
         _tag("h1", f"{counted(clustering.k, 'cluster')} in ", _tag("bdi", dataset.name)),
         _tag("p", _headline(clustering, evidence), class_="lead"),
@@ -100,7 +100,7 @@ def _headline(clustering: Clustering, evidence: Evidence) -> str:
     if clustering.k == 1:
         return f"All {rows} are in one cluster."
     if advice.natural and advice.k == clustering.k:
-        kind = f"The {rows} fall into natural clusters."
+        kind = f"The {rows} {'show faint signs of' if advice.faint else 'fall into'} natural clusters."
     elif advice.natural:
         kind = f"These segments of the {rows} are a convenience: the natural clusters number {advice.k}."
     else:

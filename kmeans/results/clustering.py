@@ -59,6 +59,13 @@ class Clustering(Placement):
     def far(self) -> np.ndarray:
         return self.distances > self.limits[self.labels]
 
+    @property
+    def marks(self) -> np.ndarray:
+        """Where a picture numbers each cluster. A ring's mean is not on the ring, so a member stands in."""
+        return (
+            self.prepared.X[self.typical(1)] if self.method == "joined" and self.sizes.all() else self.centers
+        )
+
     def values(self, column: str) -> np.ndarray:
         """A column of numbers in the file's units, for the rows that took part. Gaps are NaN."""
         values = self.dataset.frame[column].to_numpy(dtype=float)

@@ -64,7 +64,7 @@ def member_table(clustering: Clustering, names: Sequence[str], positions: np.nda
     )
     columns = [name for name in dict.fromkeys(dataset.features + dataset.categories) if name != dataset.label]
     ours = {
-        "row": row_names(dataset, rows) if dataset.label else rows + 1,
+        dataset.label or "row": row_names(dataset, rows) if dataset.label else rows + 1,
         "cluster": labels + 1,
         "name": np.array([*names], dtype=object)[labels],
         "distance": clustering.distances[positions].round(2),

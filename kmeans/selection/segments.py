@@ -50,6 +50,7 @@ class Recommendation:
     ground: Ground
     natural_k: int  # the verdict's, with 1 for none
     options: tuple[Option, ...] = ()  # those that were weighed; `with_table` adds the rest
+    faint: bool = False  # the verdict is not confident
 
     @property
     def natural(self) -> bool:
@@ -58,7 +59,7 @@ class Recommendation:
     @property
     def sentence(self) -> str:
         if self.ground == "natural":
-            return f"The rows form {self.k} natural clusters."
+            return f"The rows {'show faint signs of' if self.faint else 'form'} {self.k} natural clusters."
         if self.ground == "alike":
             return "The rows are all alike, so they stay in one cluster."
         finding = {

@@ -9,6 +9,7 @@ import pytest
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.codec import from_json, to_json
 from kmeans.analysis.spec import Spec
+from kmeans.data.leaving import Condition, Leaving
 from kmeans.data.reading import ReadOptions
 from kmeans.data.roles import Role
 
@@ -109,3 +110,12 @@ def test_a_name_does_not_pass_to_a_large_cluster_of_other_rows(analyse_file):
     frame = pd.DataFrame(rng.normal(size=(500, 2)) + 20 * (rng.random((500, 2)) < 0.15), columns=["a", "b"])
     named = analyse_file(frame, 2, features=["a"]).renamed(0, "Low a")
     assert "Low a" not in named.changed(columns=("b",)).names
+
+
+def test_reading_again_drops_only_the_choices_that_no_longer_apply(customers, analyse_file):
+    old, young = Condition("age", ">", 61), Condition("income", "<", 25_000)
+    analysis = analyse_file(customers, leaving=Leaving((5,), (old, young)))
+    assert analysis.read_as(ReadOptions().with_column("age", kind="text")).spec.leaving == Leaving(
+        (5,), (young,)
+    )
+    assert analysis.read_as(ReadOptions(footer_rows=2)).spec.leaving == Leaving((), (old, young))

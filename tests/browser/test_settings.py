@@ -1,9 +1,13 @@
 """Choices stay where they were made."""
 
+import io
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
+from kmeans.analysis.model_file import model_json
+from kmeans.data.reading import ReadOptions
 from tests.driving import choose, download, enter, middle, open_page, open_tab, settle, upload, with_file
 
 
@@ -22,10 +26,16 @@ def test_each_dataset_keeps_its_settings(visit, customers):
         expect(page.get_by_role("combobox", name="Scaling")).to_have_value(scaling)
 
 
-def test_names_stay_when_the_file_is_read_again(visit, customers):
+def test_names_stay_when_roles_change_and_the_file_is_read_again(visit, customers):
     page = with_file(visit, customers.to_csv(index=False))
     open_page(page, "Results")
     enter(page, "Name of cluster 3", "Rich")
+    for changes in ([("region", "ignored"), ("age", "ignored")], [("age", "feature")]):
+        open_page(page, "Your data")
+        for column, role in changes:
+            page.get_by_label(f"Role of {column}").select_option(role)
+        open_page(page, "Results")
+        expect(page.get_by_label("Name of cluster 3")).to_have_value("Rich")
     open_page(page, "Your data")
     page.get_by_text("Preview, and how").click()
     enter(page, "Foot rows to skip", 25)
@@ -88,3 +98,30 @@ def test_an_assigned_file_can_be_cleared_and_goes_with_its_dataset(visit, custom
     open_page(page, "Results")
     open_tab(page, "Assign")
     expect(page.get_by_text("next.csv")).to_have_count(0)
+
+
+def test_a_saved_model_reads_the_next_file_as_it_read_the_first(visit, customers, analyse_file):
+    customers = customers.replace({"north": "Łódź"}).assign(branch=["a", "b"] * 60)
+    customers.loc[3, "age"] = 999
+    written, features = customers.to_csv(index=False).encode("cp1250"), ["income", "age", "region"]
+    analysis = analyse_file(written, options=ReadOptions(encoding="cp1250"), features=features)
+    model, expected = model_json(analysis.model), analysis.clustering.labels[[3, 3, 0, 25]] + 1
+    later, book = (
+        customers.iloc[[3, 3, 0, 25]].rename(columns={"age": "AGE"}).assign(branch="c"),
+        io.BytesIO(),
+    )
+    with pd.ExcelWriter(book) as writer:
+        customers.add_prefix("other ").to_excel(writer, sheet_name="Large", index=False)
+        later.to_excel(writer, sheet_name="Small", index=False)
+
+    page = visit("/results?tab=assign")
+    upload(page, "bad.json", model.replace(b'"cp1250"', b"1252"))
+    expect(page.get_by_role("alert")).to_contain_text("The model is damaged")
+    upload(page, "model.json", model)
+    expect(page.get_by_text("Using “model.json”")).to_be_visible()
+    for name, content in (("a.csv", later.to_csv(index=False).encode("cp1250")), ("b.xlsx", book.getvalue())):
+        upload(page, name, content, uploader=1)
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+        rows = pd.read_csv(io.BytesIO(download(page, "Rows as CSV")))
+        assert rows.cluster.tolist() == expected.tolist()
+        assert rows["flags"].str.startswith("new category: branch").all()

@@ -155,7 +155,7 @@ def test_members_go_by_name_and_can_be_searched(customers):
     ]
     assert sorted(members(named, 2)) == list(range(20))
     assert members(named, 2)[0] == named.typical(1)[2]
-    assert sorted(member_table(named, "abc", members(named, search="012"))["row"]) == ["0012", "0120"]
+    assert sorted(member_table(named, "abc", members(named, search="012"))["id"]) == ["0012", "0120"]
     assert member_table(plain, "abc", members(plain, search="row 40"))["row"].tolist() == [40]
     assert len(members(named, search="(")) == 0
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kmeans.core.checks import as_points
 from kmeans.core.fitting import best_fit
 from kmeans.selection.segments import recommend, with_table
 
@@ -19,7 +20,7 @@ def test_natural_clusters_are_recommended(sizes):
 
 
 def test_a_cloud_gets_a_handy_number_of_segments_and_says_why():
-    X = np.random.default_rng(0).random((500, 2))
+    X = as_points(np.random.default_rng(0).random((500, 2)))
     advice = recommend(X, 1)
     assert (advice.k, advice.natural) == (4, False)
     assert advice.sentence.startswith("There are no natural clusters, so 4 segments are recommended")

@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.project import Pages
 from kmeans.analysis.sources import SHARED, File
 from kmeans.analysis.spec import Spec
-from kmeans.data.examples import EXAMPLES
-from kmeans.data.preparing import SCALINGS
+from kmeans.data.examples import EXAMPLES, Blobs
+from kmeans.data.scaling import SCALINGS
 from kmeans.ui.shell import intake, settings
 from kmeans.ui.shell.desk import Desk, Upload
 from kmeans.ui.shell.mailbox import Mailbox
@@ -27,6 +28,7 @@ FIXED_VIEWS = [
 ]
 FILES = {
     "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
+    "all alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n",
     "three rows": "a,b\n1.5,2\n3,4.5\n9,1\n",
     "duplicates": "a,b\n" + "1.5,2\n3,4.5\n7,7\n" * 10,
     "an outlier": "a\n0\n1\n10\n11\n1e12\n",
@@ -76,6 +78,7 @@ def random_settings(rng):
         "groups": [1, 12],
         "points": [20, 700],
         "k_max": [2, 6],
+        "method": ["k-means", "mixture", "joined"],
         "versus": ["same", "own"],
         "picks": [1, 2, 50],
         "language": ["sklearn", "matlab"],
@@ -125,7 +128,7 @@ def test_changing_k_or_the_seed_moves_on_from_the_textbook_start_and_keeps_the_d
 def test_too_few_distinct_rows_are_refused_and_an_empty_drawing_asks_for_points():
     own = uploaded("x\n1\n1\n1\n5\n5\n")
     for page in ("watch", "results", "compare"):
-        assert errors(visit(page, own=own, data="upload")) == [
+        assert errors(visit(page, own=own, data="upload", k=3)) == [
             "k = 3 is too many: the data has only 2 distinct rows."
         ]
     assert "Draw some" in errors(visit("results", data="drawn"))[0]
@@ -166,3 +169,54 @@ def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_user(monkeypatch, caplo
     assert "fault in K-Means Lab" in errors(app)[0] and "broadcast" not in errors(app)[0]
     assert "Traceback" in caplog.text and "broadcast" in caplog.text
     assert len(app.get("page_link")) == 7
+
+
+def words(app):
+    return " ".join([*(element.proto.body for element in app.get("html")), *(m.value for m in app.markdown)])
+
+
+def click(app, label):
+    return next(button for button in app.button if label in button.label).click().run()
+
+
+def test_choose_k_names_the_method_the_columns_left_out_and_a_k_past_its_range():
+    assert "leaves out “petal length (cm)” and “petal width (cm)”" in words(visit("choose_k", data="iris"))
+    assert "scale them" in words(visit("choose_k", data="units"))
+    assert "**k = 14** · chosen" in words(visit("choose_k", k=14))
+    app = click(visit("choose_k", data="rings"), "Use k = 2, by joined cells")
+    assert "Suggested: k = 2, by joined cells · confident" in words(app)
+    assert app.query_params["method"] in ("joined", ["joined"]) and not app.button
+
+
+def test_results_follows_the_choice_for_a_file_and_is_one_click_from_k_means():
+    own = uploaded(EXAMPLES["rings"].load(Blobs()).frame.to_csv(index=False))
+    app = visit("results", own=own, data="upload")
+    assert "The rows form 2 natural clusters. Found by joined cells" in words(
+        app
+    ) and "200 rows, 67%" in words(app)
+    assert "200 rows, 67%" not in words(click(app, "Use plain k-means"))
+    assert "Inertia" in words(visit("results", data="rings"))
+
+
+def test_with_no_clusters_every_page_gives_the_same_k():
+    own = uploaded(EXAMPLES["noise"].load(Blobs()).frame.to_csv(index=False))
+    for page in ("results", "choose_k"):
+        app = visit(page, own=own, data="upload")
+        assert f"no natural clusters, so {widget(app, 'Clusters (k)').value} segments" in words(app)
+
+
+def test_losing_a_tenth_of_the_rows_is_a_warning_that_names_the_cause(customers):
+    customers.loc[:20, "age"] = np.nan
+    app = visit(
+        "your_data", own=uploaded(customers.to_csv(index=False), Spec(fill_gaps=False)), data="upload"
+    )
+    assert re.search("km-warning[^/]*Left unassigned: 23 rows with gaps in .*“age”", words(app))
+
+
+def test_answering_a_question_about_a_role_settles_it():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.random(60), "batch": np.arange(60) // 2 + 70_001})
+    own = uploaded(frame.to_csv(index=False))
+    assert "1 open question" in words(visit("results", own=own, data="upload"))
+    assert "may be an ID" not in words(click(visit("your_data", own=own, data="upload"), "Cluster"))
+    assert Analysis(own.upload.source, own.spec("upload")).features == ("x", "batch")

@@ -93,9 +93,7 @@ def picture_and_elbow(analysis: Analysis) -> None:
             else f"**{counted(best.k, 'segment')}** · a convenience, not a finding"
         )
         st.markdown(title)
-        picture = scatter.clusters(
-            plane, best.labels[plane.rows], best.centers if best.method != "joined" else best.centers[:0]
-        )
+        picture = scatter.clusters(plane, best.labels[plane.rows], best.marks)
         components.chart("suggested", picture, "The suggested groups", 420)
     with right:
         st.markdown("**Elbow** · look for where the fall levels off. Click a k to use it.")

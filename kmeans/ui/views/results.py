@@ -72,7 +72,7 @@ def _scatter(analysis: Analysis) -> None:
     solid = deep and settings.get("solid")
     plane = plane_of(analysis, None, 3) if solid else current.plane(analysis)
     rows = row_names(analysis.dataset, prepared.rows[plane.rows])
-    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, analysis.names, rows)
+    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.marks, analysis.names, rows)
     components.chart(f"scatter-{solid}", picture, "The rows by cluster", 450 if plane.components else 500)
     facts = [
         f"Inertia {number(clustering.inertia)}." if clustering.method == "k-means" else "",
