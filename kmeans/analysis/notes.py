@@ -1,6 +1,9 @@
 """What an analysis assumed and chose, in sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.stages import stage
@@ -9,6 +12,7 @@ from kmeans.data.planning import suggest_per
 from kmeans.data.reading import Question, Table
 from kmeans.data.scaling import SCALINGS
 from kmeans.data.transactions import Per
+from kmeans.results.rows import row_names
 from kmeans.wording import counted, quoted
 
 METHOD_WORDS = {"k-means": "k-means", "mixture": "a mixture", "joined": "joined cells"}
@@ -23,8 +27,12 @@ def offered_grouping(analysis: Analysis) -> Per | None:
 @stage("Checking the columns…")
 def findings(analysis: Analysis) -> list[Repeated | FarValues | str]:
     prepared = analysis.prepared
-    far = far_values(analysis.suggested.frame, prepared)
-    return [*imbalances(prepared), *far[:MOST_FINDINGS], *repeated_columns(prepared)[:MOST_FINDINGS]]
+    dataset = analysis.dataset
+    far = [
+        replace(found, names=tuple(row_names(dataset, np.array(found.rows[:4]))))
+        for found in far_values(dataset.frame, prepared)[:MOST_FINDINGS]
+    ]
+    return [*imbalances(prepared), *far, *repeated_columns(prepared)[:MOST_FINDINGS]]
 
 
 def open_questions(analysis: Analysis) -> list[Question]:

@@ -66,12 +66,21 @@ def elbow(scores: pd.DataFrame, chosen: int, suggested: int) -> Figure:
         "showarrow": False,
         "xanchor": side,
     }
+    yours = {
+        "x": chosen,
+        "y": scores["inertia"].get(chosen),
+        "text": "chosen",
+        "showarrow": False,
+        "yshift": 24,
+    }
     return figure(
         [_curve(scores["inertia"], chosen, 12)],
         xaxis=titled("k", **_k_axis(scores)),
         yaxis=titled("Inertia", rangemode="tozero"),
         shapes=[_upright(suggested)],
-        annotations=[label],
+        annotations=[label]
+        if chosen in (1, suggested)
+        else [label, yours | {"xshift": 16 if chosen < scores.index[-1] else -16}],
         hovermode="x",
     )
 

@@ -41,10 +41,12 @@ class FarValues:
     values: tuple[float, ...]
     nearest: float  # the ordinary value next to them
     condition: Condition
+    names: tuple[str, ...] = ()  # of the first rows, where rows have names
 
     def __str__(self) -> str:
         side, end = ("above", "highest") if self.values[0] > self.nearest else ("below", "lowest")
-        cells = (f"{value:.10g} (row {row + 1:,})" for value, row in zip(self.values, self.rows, strict=True))
+        names = [*map(isolated, self.names), *(f"row {row + 1:,}" for row in self.rows[len(self.names) :])]
+        cells = (f"{value:.10g} ({name})" for value, name in zip(self.values, names, strict=True))
         return (
             f"“{isolated(self.column)}” has {counted(len(self.rows), 'value')} far {side} the rest: "
             f"{listed(cells, 4)}. The next {end} is {self.nearest:.10g}."

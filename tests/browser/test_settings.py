@@ -124,4 +124,4 @@ def test_a_saved_model_reads_the_next_file_as_it_read_the_first(visit, customers
         expect(page.get_by_role("heading", name=name)).to_be_visible()
         rows = pd.read_csv(io.BytesIO(download(page, "Rows as CSV")))
         assert rows.cluster.tolist() == expected.tolist()
-        assert rows["flags"].str.startswith("new category: branch").all()
+        assert rows["flags"].str.contains("new category: branch").all()
