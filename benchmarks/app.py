@@ -140,7 +140,7 @@ def million(browser):
         page.wait_for_function(f"document.querySelector('.km-badge') && document.querySelector('{POINT}')")
 
     print_head(
-        "Upload to Results, 1,000,000×10, k = 6",
+        "Upload to Results, 1,000,000×10, with k chosen",
         "File",
         "Ours",
         "Script",
@@ -152,8 +152,6 @@ def million(browser):
             path = Path(folder) / "million.csv"
             make_table(1_000_000, 10, seed).to_csv(path, index=False)
             page = warmed_page(browser, url)
-            page.goto(f"{url}/data?k=6")
-            settle(page)
             with memory_trace(process) as samples:
                 ours = timed(partial(upload_to_results, page, path))
             page.context.close()
@@ -176,13 +174,13 @@ def sizes(browser):
         ("link", "Compare"),
         *[("tab", name) for name in ("Two starts", "A hundred starts", "k-means++")],
     ]
-    print_head("First visit to each view, k = 6", "Rows × columns", "Upload", *(name for _, name in views))
+    print_head("First visit to each view", "Rows × columns", "Upload", *(name for _, name in views))
     with tempfile.TemporaryDirectory() as folder, serve(OURS) as (url, _):
         page = warmed_page(browser, url)
         for n_rows, n_columns in SIZES:
             path = Path(folder) / "table.csv"
             make_table(n_rows, n_columns, 4).to_csv(path, index=False)
-            page.goto(f"{url}/data?k=6")
+            page.goto(f"{url}/data")
             settle(page)
             seconds = [timed(partial(upload_file, page, path))]
             settle(page)
@@ -191,13 +189,14 @@ def sizes(browser):
             print_row(f"{n_rows:,}×{n_columns}", *(f"{value:.2f} s" for value in seconds))
     page.context.close()
 
-    names = ["read_table", "trace", "KMeans.fit", "predict", "transform", "choose_k"]
+    names = ["read_table", "trace", "KMeans.fit", "predict", "transform", "choose_k", "analyze"]
     print_head("Each public function, k = 6", "Rows × columns", *names)
     for n_rows, n_columns in SIZES:
         table, model = make_table(n_rows, n_columns, 4), kmeans.KMeans(6, random_state=0)
         content, X = table.to_csv(index=False).encode(), StandardScaler().fit_transform(table).copy()
         calls = [lambda content=content: kmeans.read_table(io.BytesIO(content)), partial(kmeans.trace, X, 6)]
         calls += [partial(call, X) for call in (model.fit, model.predict, model.transform, kmeans.choose_k)]
+        calls += [lambda content=content: kmeans.analyze(io.BytesIO(content)).rows]
         print_row(f"{n_rows:,}×{n_columns}", *(ms(min(timed(call), timed(call))) for call in calls))
 
 
