@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import permutations
 
 from kmeans.errors import InputError
-from kmeans.exercises.problems import Problem, parse_number, plain
+from kmeans.exercises.notation import parse_number, plain
+from kmeans.exercises.problems import Problem
 from kmeans.exercises.working import WorkedStep, html_table, work, written, written_point
 
 MAX_NUMBER, MAX_SHEETS = 999_999, 300

@@ -13,7 +13,7 @@ from kmeans.core.tracing import trace
 from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.data.preparing import Measure
 from kmeans.exercises.problems import Problem
-from kmeans.exercises.working import start_html, step_html, work, written
+from kmeans.exercises.working import Style, start_html, step_html, work, written
 from kmeans.wording import apart, counted, number, share
 
 THRESHOLD = 0.01
@@ -128,12 +128,12 @@ def problem_picture(problem: Problem) -> Figure:
     return scatter.unlabelled(plane, problem.names, xaxis=grid, yaxis={**grid, "scaleanchor": "x"})
 
 
-def worked_show(problem: Problem, decimals: bool) -> frames.Show:
+def worked_show(problem: Problem, style: Style) -> frames.Show:
     steps, plane = work(problem), _plane(np.array(problem.points, dtype=float))
     how = "the means of the given groups" if problem.labels else "as given"
     where = f"{counted(len(problem.points), 'point')} {'on a line' if len(problem.points[0]) == 1 else 'in the plane'}"
     opening = f"Start: {where}, and {counted(len(problem.centers), 'centre')}, {how}."
-    shown = [Frame("start", 0, None, opening, panel=start_html(problem, decimals))]
+    shown = [Frame("start", 0, None, opening, panel=start_html(problem, style))]
     for step in steps:
         happened = (
             "each point joins its nearest centre"
@@ -141,11 +141,9 @@ def worked_show(problem: Problem, decimals: bool) -> frames.Show:
             else "each centre moves to its mean"
         )
         happened = "no point switches, so it has converged" if step is steps[-1] else happened
-        caption = f"Round {step.round}, {step.kind}: {happened}; inertia {written(step.inertia, decimals)}."
+        caption = f"Round {step.round}, {step.kind}: {happened}; inertia {written(step.inertia, style)}."
         shown.append(
-            Frame(
-                step.kind, step.round, float(step.inertia), caption, panel=step_html(problem, step, decimals)
-            )
+            Frame(step.kind, step.round, float(step.inertia), caption, panel=step_html(problem, step, style))
         )
     centers, labels = [step.centers for step in steps[::2]], np.array([step.labels for step in steps[::2]])
     film = frames.reel(plane, centers, labels, shown)

@@ -1,13 +1,15 @@
+import re
+from dataclasses import astuple
 from fractions import Fraction as F
 
 import pytest
 
 from kmeans.exercises.problems import PRESETS, parse_points, parse_problem
-from kmeans.exercises.working import step_html, work
+from kmeans.exercises.working import Style, step_html, typed_places, work, written
 
 
 def preset(name):
-    return parse_problem(PRESETS[name].points, PRESETS[name].start_kind, PRESETS[name].start)
+    return parse_problem(*astuple(PRESETS[name].typed))
 
 
 def test_eight_points():
@@ -15,7 +17,7 @@ def test_eight_points():
     assert [step.inertia for step in steps] == [67, 37, 29, F(93, 4), F(315, 16), F(43, 3), F(43, 3)]
     assert steps[-1].centers.tolist() == [[F(11, 3), 9], [7, F(13, 3)], [1.5, 3.5]]
     assert "(2 + 5 + 4) / 3 = 11/3" in step_html(preset("eight-points"), steps[-2])
-    assert "= 3.667" in step_html(preset("eight-points"), steps[-2], decimals=True)
+    assert "= 3.667" in step_html(preset("eight-points"), steps[-2], Style(decimals=True))
 
 
 def test_a_start_from_labels():
@@ -92,3 +94,24 @@ def test_pairs_are_points_in_the_plane_and_so_is_a_start_written_like_them(text)
 
 def test_on_a_line_a_comma_in_the_start_is_decimal():
     assert parse_problem("A=2, B=4, C=10", "coordinates", "1,5; 7,5").centers == ((1.5,), (7.5,))
+
+
+@pytest.mark.parametrize("decimals", [False, True])
+def test_decimal_input_gives_decimals_and_small_values_keep_their_digits(decimals):
+    problem = parse_problem("0.001, 0.002, 0.004, 0.081", "coordinates", "0.001, 0.081")
+    style, steps = Style(decimals, places=typed_places(problem)), work(problem)
+    assert ">0.000009<" in step_html(problem, steps[0], style)
+    assert written(F(197, 31250), style) == "0.006304"
+    assert written(steps[1].centers[0, 0], style) == ("0.00233" if decimals else "7/3000")
+    assert not any(re.search(r">0\.0+<", step_html(problem, step, style)) for step in steps)
+
+
+def test_close_decimals_are_not_rounded_together():
+    assert written(F(300_004, 300_000), Style(True, places=5)) == "1.0000133"
+
+
+def test_plain_distances_stand_beside_the_squared_ones():
+    problem = preset("eight-points")
+    html = step_html(problem, work(problem)[0], Style(roots=True))
+    assert "25 <small>(5)</small>" in html
+    assert "13 <small>(3.606)</small>" in html

@@ -14,7 +14,8 @@ from kmeans.ui.shell import components, progress, server
 
 @cache
 def _styles(current: int) -> str:
-    ours = stylesheet("player") + (Path(__file__).parent / "app.css").read_text("utf-8")
+    sheets = (Path(__file__).parent / f"{name}.css" for name in ("app", "lessons"))
+    ours = stylesheet("player") + "".join(sheet.read_text("utf-8") for sheet in sheets)
     return (
         f"<style>{ours}.st-key-menu > :nth-child({current + 2}) a {{ background: var(--km-here); }}</style>"
     )
@@ -28,6 +29,7 @@ def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
     st.html(_styles(pages.index(page)))
     state = st.session_state
     state.watch_page = pages[0]  # for other pages' links
+    state.pages = {script.stem: each for script, each in zip(scripts, pages, strict=True)}
     server.note_session()
     menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
     with menu:

@@ -11,7 +11,7 @@ from kmeans.analysis.spec import MAX_K, MAX_RANGE, STARTS
 from kmeans.data.examples import EXAMPLES, LEAST_BLOBS, MOST_BLOBS, Blobs
 from kmeans.data.scaling import SCALINGS
 from kmeans.exercises.homework import MAX_NUMBER, MAX_SHEETS
-from kmeans.exercises.problems import PRESETS
+from kmeans.exercises.problems import PRESETS, Typed
 from kmeans.methods import METHODS
 from kmeans.ui.shell import internals
 from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
@@ -73,14 +73,17 @@ SETTINGS = {
     "tab": Setting(None, str),
     "k_max": _between(None, 2, MAX_RANGE),
     "versus": _one_of("same", ["same", "own"]),
-    "n_init": _between(10, 1, 20),
+    "n_init": _between(10, 1, 1_000),
     "random_state": _between(42, 0, MAX_SEED),
     "start2": _one_of("k-means++", STARTS),
-    "seed2": _between(0, 0, MAX_SEED),
+    "seed2": _between(1, 0, MAX_SEED),  # 0 is one of the few from which k-means++ fails on the three blobs
+    "batch": _between(20, 1, 1_000),
     "picks": _between(1, 0, MAX_K),
     "language": _one_of("numpy", ["numpy", "sklearn", "matlab"]),
     "exercise": _one_of(next(iter(PRESETS)), PRESETS),
-    "decimals": _between(0, 0, 1),
+    "typed": Setting(None, Typed.from_link),
+    "decimals": _between(None, 0, 1),
+    "roots": _between(0, 0, 1),
     "homework": _between(1, 1, MAX_NUMBER),
     "first": _between(None, 1, MAX_NUMBER),
     "students": _between(30, 1, MAX_SHEETS),

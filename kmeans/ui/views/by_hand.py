@@ -1,41 +1,101 @@
 """The By hand page: a worked exercise, homework for a student, and sheets for a lecturer."""
 
+from dataclasses import astuple, replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from kmeans.exercises import homework
-from kmeans.exercises.problems import MAX_POINTS, PRESETS, STARTS, Problem, parse_problem
-from kmeans.exercises.working import written_point
+from kmeans.exercises.problems import (
+    MAX_POINTS,
+    MAX_POINTS_TEXT,
+    MAX_START_TEXT,
+    PRESETS,
+    STARTS,
+    Problem,
+    Typed,
+    parse_problem,
+)
+from kmeans.exercises.working import Style, typed_places, written_point
 from kmeans.lessons.pictures import problem_picture, worked_show
 from kmeans.ui.shell import components, controls, downloads, settings
 from kmeans.ui.shell.desk import desk
 from kmeans.ui.shell.text import say, table
 
 _FIELDS = {"Cluster {}: points": "A, C", "Centre {}: x": "7/2", "Centre {}: y": "3.67"}
+_OF_AN_EXERCISE = ("typed", "decimals", "roots")
+_ROUND = """
+**In each round**
+
+1. Find each point's squared distance to each centre.
+2. Put the point with its nearest centre.
+3. Move each centre to the mean of its points.
+
+**Your answers**
+
+Clusters may come in any order. Write `17/3`, `5 2/3` or `5.67`. A right round opens the next.
+"""
 
 
 def worked_example() -> None:
+    name = settings.get("exercise")
+    given = settings.get("typed") or _kept(name)
     with st.sidebar:
-        controls.select("exercise", "Exercise", {name: preset.title for name, preset in PRESETS.items()})
-        name = settings.get("exercise")
-        preset = PRESETS[name]
+        titles = {name: preset.title for name, preset in PRESETS.items()}
+        st.selectbox("Exercise", **controls.one_of("exercise", titles, name, _choose_exercise))
         label = f"Up to {MAX_POINTS} points, as A(2, 10) or pasted cells"
-        points = st.text_area(
-            label, height=150, max_chars=2_000, **controls.typed(f"points-{name}", preset.points)
-        )
-        typed, field = desk().pages.typed, f"kind-{name}"
-        kind = typed[field] if typed.get(field) in STARTS else preset.start_kind
-        st.selectbox("Start from", **controls.one_of(field, STARTS, kind, partial(typed.__setitem__, field)))
-        start = st.text_input("Start", max_chars=500, **controls.typed(f"start-{name}", preset.start))
-        decimals = controls.toggle("decimals", "Decimals, not fractions")
-    components.player("worked", worked_show(parse_problem(points, kind, start), decimals))
+        key = controls.mirror(f"points-{name}", given.points, partial(_edit, name, "points"))
+        st.text_area(label, given.points, height=130, max_chars=MAX_POINTS_TEXT, key=key)
+        choose_kind = partial(_edit, name, "start_kind")
+        st.selectbox("Start from", **controls.one_of(f"kind-{name}", STARTS, given.start_kind, choose_kind))
+        key = controls.mirror(f"start-{name}", given.start, partial(_edit, name, "start"))
+        st.text_input("Start", given.start, max_chars=MAX_START_TEXT, key=key)
+    problem = parse_problem(given.points, given.start_kind, given.start)
+    with st.sidebar, st.container(gap="xsmall"):
+        places = typed_places(problem)
+        decimals = bool(settings.get("decimals", places))
+        key = controls.mirror("decimals", decimals, lambda on: settings.change(decimals=int(on)))
+        st.toggle("Decimals, not fractions", decimals, key=key)
+        style = Style(decimals, controls.toggle("roots", "Plain distances too"), places)
+        if given != PRESETS[name].typed:
+            query = {own: text for own, text in settings.link(typed=given).items() if own in _OF_AN_EXERCISE}
+            page = st.session_state.pages["by_hand"]
+            st.page_link(page, label="Link to this exercise", icon=":material/link:", query_params=query)
+    components.player("worked", worked_show(problem, style))
+
+
+def _kept(name: str) -> Typed:
+    """A preset, with what the user has typed over it."""
+    preset, typed = PRESETS[name].typed, desk().pages.typed
+    kind = typed.get(f"kind-{name}", "")
+    return Typed(
+        typed.get(f"points-{name}", preset.points),
+        kind if kind in STARTS else preset.start_kind,
+        typed.get(f"start-{name}", preset.start),
+    )
+
+
+def _choose_exercise(name: str) -> None:
+    settings.change(exercise=name, typed=None if _kept(name) == PRESETS[name].typed else _kept(name))
+
+
+def _edit(name: str, part: str, text: str) -> None:
+    """The URL gets the exercise, so that it is a link, and the desk keeps it for when the URL moves on."""
+    given, typed = replace(settings.get("typed") or _kept(name), **{part: text}), desk().pages.typed
+    for field, now, usual in zip(
+        ("points", "kind", "start"), astuple(given), astuple(PRESETS[name].typed), strict=True
+    ):
+        typed[f"{field}-{name}"] = now
+        if now == usual:
+            del typed[f"{field}-{name}"]
+    settings.change(typed=None if given == PRESETS[name].typed else given)
 
 
 def do_homework() -> None:
     number = settings.get("homework")
     problem = homework.homework(number)
+    st.sidebar.markdown(_ROUND)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         controls.number("homework", "Homework number, from your sheet", on_change=_choose_homework)
@@ -100,9 +160,9 @@ def _answer_sheet(number: int, problem: Problem) -> None:
 
 def class_sheets() -> None:
     first = _first_sheet()
-    with st.container(horizontal=True):
-        controls.number("first", "First homework number", first, width=200)
-        controls.number("students", "Students", width=200)
+    with st.sidebar:
+        controls.number("first", "First homework number", first)
+        controls.number("students", "Students")
     numbers = range(first, min(first + settings.get("students"), homework.MAX_NUMBER + 1))
     say(f"Homework {numbers[0]} to {numbers[-1]}: a different page for each student", tone="heading")
     say(
