@@ -8,6 +8,7 @@ controls.tabs(
     {
         "idea": ("The idea", learning.idea),
         "algorithm": ("The algorithm", learning.algorithm),
+        "formulas": ("The formulas", learning.in_formulas),
         "stopping": ("Where it stops", learning.stopping),
         "weaknesses": ("Strengths and weaknesses", learning.strengths_and_weaknesses),
         "code": ("The same in code", lambda: learning.code(sidebar(*RUN))),

@@ -126,6 +126,11 @@ EXAMPLES = {
         3,
         lambda _: _table(_normal(4, (400, (0, 0), 1.6), (25, (6, 1.3), 0.3), (25, (6, -1.3), 0.3))),
     ),
+    "densities": Example(
+        "Differing densities",
+        3,
+        lambda _: _table(_normal(6, (120, (-2.6, 0), 0.2), (120, (2.6, 0), 0.2), (120, (0, 0), 2))),
+    ),
     "outlier": Example("An outlier", 2, _outlier),
     "units": Example("Mismatched units", 2, _units),
     "noise": Example("Uniform noise", 3, _noise),

@@ -4,23 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans.core.checks import NO_WEIGHTS, as_points, require_distinct
+from kmeans.core.checks import NO_WEIGHTS, require_distinct
 from kmeans.core.distances import distances
 from kmeans.core.fitting import best_fit, fit, reaches
 from kmeans.core.starts import STARTS, choose_start, plus_plus_rows, squared_to_nearest
 from kmeans.core.tracing import Run
-from kmeans.progress import Progress
-from kmeans.selection.sampling import sample_rows
+from kmeans.progress import Progress, stage
 
-N_SEEDS = 100
-SURVEY_ROWS, SURVEY_CELLS = 10_000, 500_000
+MOST_SEEDS, FEWEST_SEEDS = 100, 5
+SURVEY_ROWS, SURVEY_CELLS = 20_000, 500_000  # up to which every seed is run
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     inertias: dict[str, np.ndarray]  # start → the final inertia from each seed
     best: float  # the search's
-    sample: np.ndarray | None  # the rows that were used, where they are not all
+
+    @property
+    def n_seeds(self) -> int:
+        return len(self.inertias["random"])
 
     def worst(self) -> tuple[str, int] | None:
         """The start and seed that end highest, unless every one reaches the best."""
@@ -30,20 +32,24 @@ class Survey:
 
 
 def survey_starts(X: np.ndarray, k: int, max_iter: int, tol: float, progress: Progress) -> Survey:
-    """Each run is the one that `trace` makes from that start and seed."""
-    rows = sample_rows(len(X), max(10 * k, min(SURVEY_ROWS, SURVEY_CELLS // X.shape[1])))
-    used = as_points(X[rows])
-    require_distinct(used, k)
-    inertias = {start: np.empty(N_SEEDS) for start in STARTS}
-    for seed in range(N_SEEDS):
-        progress(seed / N_SEEDS)
+    """Each run is the one that `trace` makes from that start and seed.
+
+    Large data gets fewer seeds, and no sample: a run on a sample may end elsewhere than the run on all rows.
+    """
+    require_distinct(X, k)
+    affordable = MOST_SEEDS * min(1, SURVEY_ROWS / len(X), SURVEY_CELLS / X.size)
+    n_seeds = max(FEWEST_SEEDS, int(affordable))
+    inertias = {start: np.empty(n_seeds) for start in STARTS}
+    for seed in range(n_seeds):
+        tick = stage(progress, seed / n_seeds, seed / n_seeds)
+        tick(0)
         for start, values in inertias.items():
             rng = np.random.default_rng(seed)
-            centers = choose_start(used, k, start, rng)
+            centers = choose_start(X, k, start, rng)
             values[seed] = fit(
-                used, k, rng, centers, effort=0, max_iter=max_iter, tol=tol, refill=False
+                X, k, rng, centers, effort=0, max_iter=max_iter, tol=tol, progress=tick, refill=False
             ).inertia
-    return Survey(inertias, best_fit(used, k).inertia, used if len(rows) < len(X) else None)
+    return Survey(inertias, best_fit(X, k, progress=stage(progress, 1, 1)).inertia)
 
 
 def plus_plus_so_far(X: np.ndarray, k: int, seed: int, n_picked: int) -> tuple[np.ndarray, np.ndarray]:

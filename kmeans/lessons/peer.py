@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import isclose
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ from kmeans.wording import apart, share
 T = TypeVar("T")
 SMALL = 100_000  # cells
 MOST_ROWS, MOST_CELLS = 20_000, 1_000_000  # scikit-learn's fit cannot be stopped, so it must be short
+RESTARTS_AT_ONCE = 20
+SAME = "They agree on every point."
 
 _warm: set[str] = set()
 
@@ -30,7 +33,7 @@ class Outcome:
     centers: np.ndarray
     labels: np.ndarray
     inertia: float
-    rounds: int
+    rounds: int  # of the last run of Lloyd's loop
     seconds: float
 
     def renumbered(self, numbers: np.ndarray) -> "Outcome":
@@ -54,9 +57,11 @@ def from_same_start(X: np.ndarray, run: Run, tick: Progress) -> Comparison:
     start = run.steps[0].centers
     limit = max(300, run.steps[-1].round) if run.stop is Stop.CONVERGED else run.steps[-1].round - 1
     ours = _ours(X, len(start), init=start, effort=0, max_iter=limit, refill=False, progress=tick)
-    theirs = _theirs(X, ours, cluster.KMeans(len(start), init=start, n_init=1, tol=0, max_iter=limit), tick)
+    theirs = _theirs(
+        X, ours, cluster.KMeans(len(start), init=start, n_init=1, tol=0, max_iter=limit).fit, tick
+    )
     verdict = _agreement(ours, theirs)
-    if not np.array_equal(ours.labels, theirs.labels):
+    if verdict != SAME:
         rounding = "scikit-learn's short cut for distances loses digits when values are this far apart."
         verdict += f" {fork_in_the_road(X, run, tick) or rounding}"
     return Comparison(ours, theirs, verdict)
@@ -67,8 +72,22 @@ def each_its_own_way(X: np.ndarray, k: int, n_init: int, random_state: int, tick
     require_distinct(X, k)
     ours = _ours(X, k, progress=tick)
     ours = ours.renumbered(np.argsort(order_by_size(ours.labels, k)))
-    theirs = _theirs(X, ours, cluster.KMeans(k, n_init=n_init, random_state=random_state), tick)
-    return Comparison(ours, theirs, _agreement(ours, theirs))
+
+    def restarts(X: np.ndarray) -> cluster.KMeans:
+        """A few at a time, from one generator, which gives the same starts and can be stopped."""
+        rng, fits = np.random.RandomState(random_state), []
+        for done in range(0, n_init, RESTARTS_AT_ONCE):
+            tick()
+            fits.append(
+                cluster.KMeans(k, n_init=min(RESTARTS_AT_ONCE, n_init - done), random_state=rng).fit(X)
+            )
+        return min(fits, key=lambda model: model.inertia_)
+
+    theirs = _theirs(X, ours, restarts, tick)
+    verdict = _agreement(ours, theirs)
+    if verdict != SAME and np.array_equal(ours.labels, theirs.labels):
+        verdict += " scikit-learn stops once its centres barely move, a little short of the means."
+    return Comparison(ours, theirs, verdict)
 
 
 def _timed(who: str, X: np.ndarray, work: Callable[[], T]) -> tuple[T, float]:
@@ -84,19 +103,20 @@ def _ours(X: np.ndarray, k: int, **options: Any) -> Outcome:
     return Outcome(best.centers, best.labels, best.inertia, best.n_iter, seconds)
 
 
-def _theirs(X: np.ndarray, ours: Outcome, model: cluster.KMeans, tick: Progress) -> Outcome:
+def _theirs(
+    X: np.ndarray, ours: Outcome, fitted: Callable[[np.ndarray], cluster.KMeans], tick: Progress
+) -> Outcome:
     tick()
-    _, seconds = _timed("theirs", X, lambda: model.fit(X))
+    model, seconds = _timed("theirs", X, lambda: fitted(X))
     theirs = Outcome(model.cluster_centers_, model.labels_, model.inertia_, model.n_iter_, seconds)
     return theirs.renumbered(match_groups(theirs.labels, ours.labels, len(ours.centers)))
 
 
 def _agreement(ours: Outcome, theirs: Outcome) -> str:
+    inertias = "Inertia: ours {}, scikit-learn's {}.".format(*apart(ours.inertia, theirs.inertia))
     if np.array_equal(ours.labels, theirs.labels):
-        return "They agree on every point."
+        same = isclose(ours.inertia, theirs.inertia, rel_tol=1e-8, abs_tol=1e-20)  # but for rounding
+        return SAME if same else f"Every point is in the same cluster, but the centres differ. {inertias}"
     index = adjusted_rand(count_pairs(ours.labels, theirs.labels))
-    our_inertia, their_inertia = apart(ours.inertia, theirs.inertia)
-    return (
-        f"They agree on {share(np.mean(ours.labels == theirs.labels))} of the points (adjusted Rand index "
-        f"{index:.2f}). Inertia: ours {our_inertia}, scikit-learn's {their_inertia}."
-    )
+    agreed = share(np.mean(ours.labels == theirs.labels))
+    return f"They agree on {agreed} of the points (adjusted Rand index {index:.2f}). {inertias}"

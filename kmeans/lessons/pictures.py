@@ -14,6 +14,7 @@ from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.data.preparing import Measure
 from kmeans.exercises.problems import Problem
 from kmeans.exercises.working import Style, start_html, step_html, work, written
+from kmeans.results.agreement import match_groups
 from kmeans.wording import apart, counted, number, share
 
 THRESHOLD = 0.01
@@ -27,24 +28,28 @@ STAGES = [
 BAD_SEED = 2  # random points from this seed end badly on the three blobs
 
 
-def _plane(X: np.ndarray) -> Plane:
+def plain_plane(X: np.ndarray) -> Plane:
     return make_plane(X, [Measure(name, 0) for name in "xy"[: X.shape[1]]])
 
 
-def _points(example: str) -> np.ndarray:
+def example_points(example: str) -> np.ndarray:
     return EXAMPLES[example].load(Blobs()).frame[["x", "y"]].to_numpy()
 
 
 @cache
 def idea_pictures() -> list[Figure]:
     """Points with no labels; one distance; every point's distance to its centre; why the mean."""
-    X = _points("two-groups")
-    plane, end = _plane(X), trace(X, 2).steps[-1]
-    spokes = np.stack([X, end.centers[end.labels], np.full_like(X, np.nan)], axis=1).reshape(-1, 2)
+    X = example_points("two-groups")
+    plane, end = plain_plane(X), trace(X, 2).steps[-1]
     grouped = scatter.clusters(plane, end.labels, end.centers, small=True)
-    lines = {"x": spokes[:, 0], "y": spokes[:, 1], "mode": "lines", "line": {"color": GREY, "width": 1}}
-    grouped["data"].insert(0, {**lines, "hoverinfo": "skip"})
+    grouped["data"].insert(0, spokes(X, end.centers[end.labels]))
     return [scatter.unlabelled(plane, **grouped["layout"]), _triangle(), grouped, _parabola()]
+
+
+def spokes(points: np.ndarray, ends: np.ndarray) -> dict:
+    """A line from each point to its end."""
+    x, y = np.stack([points, ends, np.full_like(points, np.nan)], axis=1).reshape(-1, 2).T
+    return {"x": x, "y": y, "mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"}
 
 
 def _label(x: float, y: float, text: str) -> dict:
@@ -77,8 +82,8 @@ def _parabola() -> Figure:
 @cache
 def five_stages() -> frames.Show:
     """A run on two groups, with the threshold test as a step of its own."""
-    X = _points("two-groups")
-    plane, run = _plane(X), trace(X, 2, X[np.argsort(X[:, 0])[[0, 6]]], tol=THRESHOLD)
+    X = example_points("two-groups")
+    plane, run = plain_plane(X), trace(X, 2, X[np.argsort(X[:, 0])[[0, 6]]], tol=THRESHOLD)
     film, staged = frames.run_reel(plane, run, THRESHOLD), []
 
     def add(frame: Frame, stage: int, caption: str = "") -> None:
@@ -117,19 +122,31 @@ def five_stages() -> frames.Show:
 
 @cache
 def good_and_bad_ends() -> list[tuple[Figure, float]]:
-    X = _points("three-blobs")
+    X = example_points("three-blobs")
     ends = [trace(X, 3, "farthest").steps[-1], trace(X, 3, "random", BAD_SEED).steps[-1]]
-    return [(scatter.clusters(_plane(X), end.labels, end.centers, small=True), end.inertia) for end in ends]
+    return [
+        (scatter.clusters(plain_plane(X), end.labels, end.centers, small=True), end.inertia) for end in ends
+    ]
+
+
+def groups_picture(plane: Plane, labels: np.ndarray, reference: np.ndarray) -> Figure:
+    """A thumbnail with no centres, coloured as much like `reference` as can be. Noise, −1, is grey."""
+    placed = labels >= 0
+    colors = np.append(match_groups(labels[placed], reference[placed], labels.max() + 1), -1)[labels]
+    picture = scatter.clusters(plane, colors, np.empty((0, len(plane.basis))), small=True)
+    if not placed.all():
+        picture["data"][0]["marker"] |= {"color": GREY, "symbol": "circle", "size": 4}
+    return picture
 
 
 def problem_picture(problem: Problem) -> Figure:
     grid = {"range": [-0.7, 10.2], "dtick": 1, "constrain": "domain"}
-    plane = _plane(np.array(problem.points, dtype=float))
+    plane = plain_plane(np.array(problem.points, dtype=float))
     return scatter.unlabelled(plane, problem.names, xaxis=grid, yaxis={**grid, "scaleanchor": "x"})
 
 
 def worked_show(problem: Problem, style: Style) -> frames.Show:
-    steps, plane = work(problem), _plane(np.array(problem.points, dtype=float))
+    steps, plane = work(problem), plain_plane(np.array(problem.points, dtype=float))
     how = "the means of the given groups" if problem.labels else "as given"
     where = f"{counted(len(problem.points), 'point')} {'on a line' if len(problem.points[0]) == 1 else 'in the plane'}"
     opening = f"Start: {where}, and {counted(len(problem.centers), 'centre')}, {how}."

@@ -11,57 +11,74 @@ STRENGTHS = [
 ]
 
 
+Query = dict[str, object]
+
+
 class Weakness(NamedTuple):
     title: str
     why: str
+    examples: dict[str, Query]  # a link's words → its settings on the Watch page
     instead: str
-    examples: dict[str, dict[str, object]]  # a link's words → its settings on the Watch page
+    remedy: Query  # the settings that show it
+    page: str = "watch"  # where they do
 
 
 WEAKNESSES = [
     Weakness(
         "Curved shapes",
         "Its borders are always straight.",
-        "DBSCAN or spectral clustering",
         {"Moons": {"data": "moons"}, "Rings": {"data": "rings"}},
+        "Join small cells",
+        {"data": "moons", "method": "joined"},
     ),
     Weakness(
         "Long, thin groups",
         "It expects round groups.",
-        "A Gaussian mixture",
         {"Stretched": {"data": "stretched"}},
+        "A mixture of tilted bells",
+        {"data": "stretched", "method": "mixture"},
     ),
     Weakness(
         "Unequal sizes",
-        "Splitting a big group saves more than parting two small ones.",
-        "A Gaussian mixture or HDBSCAN",
+        "It would rather split a big group.",
         {"Unequal": {"data": "unequal"}},
+        "Join the big group's cells",
+        {"data": "unequal", "method": "joined"},
+    ),
+    Weakness(
+        "Differing densities",
+        "A border lies halfway, however tight a group.",
+        {"Densities": {"data": "densities"}},
+        "A mixture of unequal bells",
+        {"data": "densities", "method": "mixture"},
     ),
     Weakness(
         "Outliers",
         "Squaring gives one far point a huge say.",
-        "k-medoids, or remove the outlier",
         {"An outlier": {"data": "outlier"}},
+        "Give it a cluster of its own",
+        {"data": "outlier", "k": 3, "start": "farthest"},
     ),
     Weakness(
         "Mismatched units",
         "The column with the biggest numbers decides.",
+        {"Unscaled": {"data": "units"}},
         "Standardise first",
-        {
-            "Unscaled": {"data": "units"},
-            "Scaled": {"data": "units", "scale": "standard", "start": "farthest"},
-        },
+        {"data": "units", "scale": "standard", "start": "farthest"},
     ),
     Weakness(
         "No clusters at all",
         "It finds k groups in anything.",
-        "Test first, on Choose k",
         {"Noise": {"data": "noise"}},
+        "Test for groups first",
+        {"data": "noise"},
+        "choose_k",
     ),
     Weakness(
         "A bad start",
         "It only ever goes downhill.",
-        "k-means++ with restarts, or a search",
         {"A bad start": {"start": "random", "seed": BAD_SEED}},
+        "Start by k-means++",
+        {"start": "k-means++", "seed": BAD_SEED},
     ),
 ]

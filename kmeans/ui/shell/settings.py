@@ -77,7 +77,7 @@ SETTINGS = {
     "random_state": _between(42, 0, MAX_SEED),
     "start2": _one_of("k-means++", STARTS),
     "seed2": _between(1, 0, MAX_SEED),  # 0 is one of the few from which k-means++ fails on the three blobs
-    "batch": _between(20, 1, 1_000),
+    "batch": _between(10, 1, 1_000),
     "picks": _between(1, 0, MAX_K),
     "language": _one_of("numpy", ["numpy", "sklearn", "matlab"]),
     "exercise": _one_of(next(iter(PRESETS)), PRESETS),

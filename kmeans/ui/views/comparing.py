@@ -1,4 +1,4 @@
-"""The Compare page's four experiments."""
+"""The Compare page's experiments on k-means itself."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,13 +15,13 @@ from kmeans.charts.scenes import Columns, plane_of, reel_of
 from kmeans.charts.style import Figure
 from kmeans.core.checks import as_points
 from kmeans.core.fitting import nearest_centers
-from kmeans.core.starts import choose_start
 from kmeans.core.tracing import trace
-from kmeans.lessons.experiments import N_SEEDS, Survey, plus_plus_so_far, survey_starts
+from kmeans.lessons.experiments import MOST_SEEDS, Survey, plus_plus_so_far, survey_starts
 from kmeans.results.profiles import beside
 from kmeans.ui.shell import components, controls, current, settings
 from kmeans.ui.shell.text import say, table
-from kmeans.wording import counted, number
+from kmeans.ui.views.sidebar import RUN, sidebar
+from kmeans.wording import counted, number, rounded
 
 if TYPE_CHECKING:
     from kmeans.lessons import peer
@@ -42,15 +42,16 @@ def _comparison(analysis: Analysis, own_way: tuple[int, int] | None) -> "peer.Co
     return peer.from_same_start(X, run, progress)
 
 
-def against_scikit_learn(analysis: Analysis) -> None:
+def against_scikit_learn() -> None:
+    analysis = sidebar(*RUN) if settings.get("versus") == "same" else sidebar()
     X, plane = analysis.prepared.X, current.plane(analysis)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         versus = controls.segments(
             "versus", "What to compare", {"same": "From the same start", "own": "Each its own way"}
         )
         if versus == "own":
-            controls.number("n_init", "n_init", width=140)
-            controls.number("random_state", "random_state", width=140)
+            controls.number("n_init", "Its starts (n_init)", width=170)
+            controls.number("random_state", "Its seed (random_state)", width=170)
     own_way = (settings.get("n_init"), settings.get("random_state")) if versus == "own" else None
     comparison = _comparison(analysis, own_way)
     n_used = len(comparison.ours.labels)
@@ -59,9 +60,10 @@ def against_scikit_learn(analysis: Analysis) -> None:
         tone="info",
     )
     outcomes = {"K-Means Lab": comparison.ours, "scikit-learn": comparison.theirs}
+    ways = {"K-Means Lab": "search", "scikit-learn": f"best of {own_way[0]:,}"} if own_way else {}
     for column, (title, outcome) in zip(st.columns(2, gap="medium"), outcomes.items(), strict=True):
         with column:
-            effort = f"{counted(outcome.rounds, 'round')} · {1000 * outcome.seconds:,.1f} ms"
+            effort = f"{ways.get(title, counted(outcome.rounds, 'round'))} · {rounded(1000 * outcome.seconds, 2)} ms"
             st.markdown(f"**{title}** · inertia {number(outcome.inertia, 8)} · {effort}")
             sampled = n_used < len(X)
             labels = (
@@ -97,58 +99,65 @@ def _survey(analysis: Analysis) -> Survey:
 
 
 def hundred_starts(analysis: Analysis) -> None:
-    survey, k = _survey(analysis), analysis.k
-
-    def watch_link(start: str, seed: int) -> dict[str, str]:
-        if survey.sample is None:
-            return settings.link(start=start, seed=seed, tab=None)
-        return settings.link(
-            centers=choose_start(survey.sample, k, start, np.random.default_rng(seed)), tab=None
-        )
-
-    def choose(run: tuple[str, int]) -> None:
-        st.session_state.chosen_run = run
-
+    survey = _survey(analysis)
     with st.container(horizontal=True, vertical_alignment="center"):
-        sample = "" if survey.sample is None else f" They ran on a sample of {len(survey.sample):,} rows."
-        say(f"Each dot is one of {N_SEEDS} runs from that kind of start. Click one to watch it.{sample}")
+        fewer = " Large data gets fewer runs." if survey.n_seeds < MOST_SEEDS else ""
+        say(
+            f"Each dot is one of {survey.n_seeds} runs from that kind of start. Click one to watch it.{fewer}"
+        )
         if worst := survey.worst():
-            st.button("Show me a bad start", on_click=choose, args=(worst,), type="primary")
+            st.button("Show me a bad start", on_click=_choose_run, args=(worst,), type="primary")
         else:
             say("No start ends badly here. Try a larger k.", tone="quiet")
     strip = curves.starts_strip(survey.inertias, STARTS, survey.best)
-    components.chart("strip", strip, "Final inertia of each run", 500, choose)
+    components.chart("strip", strip, "Final inertia of each run", 500, _choose_run)
+    _watch_chosen_run()
+
+
+def _choose_run(run: tuple[str, int]) -> None:
+    st.session_state.chosen_run = run
+
+
+def _watch_chosen_run() -> None:
     if chosen := st.session_state.pop("chosen_run", None):
-        components.go_to_watch(watch_link(*chosen))
+        start, seed = chosen
+        components.go_to_watch(settings.link(start=start, seed=seed, method=None, tab=None))
 
 
 @stage()
-def _picks_picture(analysis: Analysis, n_picked: int, columns: Columns) -> Figure:
+def _picks_picture(analysis: Analysis, seed: int, n_picked: int, columns: Columns) -> Figure:
     plane = plane_of(analysis, columns)
-    picks, chances = plus_plus_so_far(analysis.prepared.X, analysis.k, analysis.spec.seed, n_picked)
+    picks, chances = plus_plus_so_far(analysis.prepared.X, analysis.k, seed, n_picked)
     return scatter.chances(plane, chances[plane.rows], picks)
 
 
+def _choose_seed(seed: int) -> None:
+    settings.change(seed=seed, seed2=seed)
+
+
 def plus_plus(analysis: Analysis) -> None:
+    seed = settings.get(
+        "seed", settings.get("seed2")
+    )  # the app's seed if one was chosen, else one that works
+    with st.sidebar:
+        controls.number("seed", "Seed", seed, _choose_seed)
     plane, n_picked = current.plane(analysis), min(settings.get("picks"), analysis.k)
     if n_picked == 0:
         caption = "For the first pick, every point has the same chance."
     elif n_picked < analysis.k:
         caption = f"Pick {n_picked + 1}: chance grows with squared distance to the nearest pick."
     else:
-        caption = "All picked. k-means starts from here."
+        caption = "All picked."
     with st.container(horizontal=True, vertical_alignment="center"):
         say(caption, tone="heading")
-        for label, to, key in (("Back", n_picked - 1, "PageUp"), ("Pick", n_picked + 1, "PageDown")):
-            st.button(
-                label,
-                on_click=partial(settings.change, picks=to),
-                disabled=not 0 <= to <= analysis.k,
-                type="primary" if label == "Pick" else "secondary",
-                shortcut=key,
-            )
-    figure = _picks_picture(analysis, n_picked, current.drawn_columns(analysis))
+        back, on = (partial(settings.change, picks=n_picked + step) for step in (-1, 1))
+        st.button("Back", on_click=back, disabled=n_picked == 0, shortcut="PageUp")
+        run = partial(_choose_run, ("k-means++", seed))
+        label, act = ("Pick", on) if n_picked < analysis.k else ("Run k-means from here", run)
+        st.button(label, on_click=act, type="primary", shortcut="PageDown")
+    figure = _picks_picture(analysis, seed, n_picked, current.drawn_columns(analysis))
     components.chart("picks", figure, "Each point, sized by its chance of being picked", 490)
     say(
         f"Bigger points are likelier. {plane.note}" if 0 < n_picked < analysis.k else plane.note, tone="quiet"
     )
+    _watch_chosen_run()

@@ -1,4 +1,4 @@
-"""The Learn page's four parts."""
+"""The Learn page's parts."""
 
 from functools import partial
 
@@ -8,7 +8,8 @@ from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.stages import stage
 from kmeans.lessons import pictures, scripts
 from kmeans.lessons.experiments import fork_in_the_road
-from kmeans.lessons.weaknesses import STRENGTHS, WEAKNESSES
+from kmeans.lessons.formulas import formulas
+from kmeans.lessons.weaknesses import STRENGTHS, WEAKNESSES, Query
 from kmeans.ui.shell import components, controls, downloads
 from kmeans.ui.shell.text import say
 from kmeans.wording import number
@@ -33,9 +34,30 @@ _IDEAS = [
         "left and right cancel: at the mean.",
     ),
 ]
+_SYMBOLS = r"""
+**Point** $x_i$\
+One of the $n$ rows of the data.
+
+**Cluster** $c_i$\
+The group that point $i$ is in, from 1 to $k$.
+
+**Centre** $\mu_j$\
+The mean of the $n_j$ points in cluster $j$.
+
+**Inertia** $J$\
+The sum of squared distances from points to their centres.
+
+**Round**\
+One assign step, then one update step.
+"""
+
+
+def _glossary() -> None:
+    st.sidebar.markdown(_SYMBOLS)
 
 
 def idea() -> None:
+    _glossary()
     figures = pictures.idea_pictures()
     cells = [*st.columns(2, gap="large"), *st.columns(2, gap="large")]
     for cell, (title, words), figure in zip(cells, _IDEAS, figures, strict=True):
@@ -45,11 +67,24 @@ def idea() -> None:
             components.chart(f"idea-{title}", figure, title, 200)
 
 
+def in_formulas() -> None:
+    _glossary()
+    for index, (cell, formula) in enumerate(zip(st.columns(3, gap="medium"), formulas(), strict=True)):
+        with cell, st.container(key=f"formula-{index}", gap="xsmall"):
+            st.subheader(formula.title)
+            st.latex(formula.latex)
+            components.chart(f"pictured-{index}", formula.picture, formula.words, 350)
+            st.markdown(rf"$\large {formula.inertia}$", text_alignment="center")
+            st.markdown(formula.words, text_alignment="center")
+
+
 def algorithm() -> None:
+    _glossary()
     components.player("stages", pictures.five_stages())
 
 
 def stopping() -> None:
+    _glossary()
     texts = [
         (
             "Why it must stop",
@@ -72,32 +107,33 @@ def stopping() -> None:
 
 
 def strengths_and_weaknesses() -> None:
+    _glossary()
     for cell, (title, words) in zip(st.columns(len(STRENGTHS)), STRENGTHS, strict=True):
         cell.success(f"**{title}.** {words}")
-    widths = [3, 5, 4, 3.6]
+    widths = [2.9, 6, 3.4, 4.1]
     with st.container(gap="xsmall"):
         for cell, title in zip(
             st.container(key="headings").columns(widths),
-            ["Weakness", "Why", "What to use instead", "Watch it fail"],
+            ["Weakness", "Why", "Watch it fail", "See the remedy"],
             strict=True,
         ):
             cell.caption(title)
         for index, weakness in enumerate(WEAKNESSES):
-            name, why, instead, links = st.container(key=f"line-{index}").columns(
+            name, why, links, instead = st.container(key=f"line-{index}").columns(
                 widths, vertical_alignment="center"
             )
             name.markdown(f"**{weakness.title}**")
             why.markdown(weakness.why)
-            instead.html(f"<span class='km-instead'>{weakness.instead}</span>")
             with links.container(horizontal=True, gap=None):
                 for label, query in weakness.examples.items():
-                    params = {name: str(value) for name, value in query.items()}
-                    st.page_link(
-                        st.session_state.watch_page,
-                        label=label,
-                        icon=":material/play_circle:",
-                        query_params=params,
-                    )
+                    _link(label, "watch", query, "play_circle")
+            with instead:
+                _link(weakness.instead, weakness.page, weakness.remedy, "check_circle")
+
+
+def _link(label: str, page: str, query: Query, icon: str) -> None:
+    params = {name: str(value) for name, value in query.items()}
+    st.page_link(st.session_state.pages[page], label=label, icon=f":material/{icon}:", query_params=params)
 
 
 @stage()
@@ -118,4 +154,6 @@ def code(analysis: Analysis) -> None:
         say(f"Watch ends at inertia {number(run.steps[-1].inertia, 10)}." if small else too_large)
     if caveat and language != "numpy":
         say(f"This script may end elsewhere. {caveat}", tone="info")
-    st.code(script.text(language, abridged=True), "matlab" if language == "matlab" else "python")
+    if (n_listed := len(script.listed_rows)) < len(X):
+        say(f"The listing below holds a sample of {n_listed:,} rows, so its inertia differs.", tone="quiet")
+    st.code(script.text(language, listed=True), "matlab" if language == "matlab" else "python")
