@@ -76,7 +76,7 @@ def dbscan(apart: np.ndarray, k: int, n_features: int) -> Attempt:
 
 
 def _ward(X: np.ndarray, k: int) -> Attempt:
-    labels = cluster.AgglomerativeClustering(k).fit_predict(X) if k > 1 else np.zeros(len(X), int)
+    labels = cluster.AgglomerativeClustering(k).fit_predict(X) if 1 < k < len(X) else np.arange(len(X)) % k
     return Attempt("Ward", labels, "Merges what adds least inertia.")
 
 

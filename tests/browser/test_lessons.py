@@ -1,15 +1,11 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from kmeans.exercises.homework import homework
 from kmeans.exercises.working import work
-from tests.driving import ROOT, choose, download, enter, open_page, settle
+from tests.driving import choose, download, enter, open_page, settle
+from tests.lessons.test_links import LESSON_LINKS
 
-LESSON_LINKS = re.findall(
-    r"\]\(http://127.0.0.1:8501(/[^)]*)\)", (ROOT / "docs/classroom.md").read_text("utf-8")
-)
 SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-line-0, [data-testid=stFileUploader]"
 
 UNNAMED = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, [role=img]')]
@@ -124,6 +120,10 @@ def test_compare_gives_the_known_figures_and_steps_two_starts_together(visit):
     settle(page)
     page.keyboard.press("PageDown")
     expect(page.get_by_role("heading", name="Pick 3")).to_be_visible()
+    for button in ("Pick", "Run k-means from here"):
+        page.get_by_role("button", name=button).click()
+    page.get_by_label("Last step").click()
+    expect(page.locator(".km-caption")).to_contain_text("inertia stays 156.4")
 
 
 @pytest.mark.parametrize("by_button", [True, False])

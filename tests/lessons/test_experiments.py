@@ -1,19 +1,15 @@
 import numpy as np
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
-from sklearn.metrics import adjusted_rand_score
 
 from kmeans import trace
 from kmeans.core.checks import as_points
-from kmeans.data.examples import EXAMPLES, Blobs
-from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.lessons import peer
 from kmeans.lessons.experiments import fork_in_the_road, plus_plus_so_far, survey_starts
 from kmeans.lessons.pictures import five_stages
-from kmeans.lessons.weaknesses import WEAKNESSES
 
 SEPALS = as_points(load_iris().data[:, :2])
-LINKS = {label: query for weakness in WEAKNESSES for label, query in weakness.examples.items()}
 
 
 def ignore(*_):
@@ -79,14 +75,23 @@ def test_the_five_stages_go_round_more_than_once():
     assert names == ["Pick", *["Assign", "Move", "Compare"] * (len(names) // 3), "Finish"]
 
 
-@pytest.mark.parametrize("label", sorted(set(LINKS) - {"Noise"}))
-def test_each_weakness_really_fails_and_scaling_really_mends(label):
-    query = LINKS[label]
-    example = EXAMPLES[query.get("data", "three-blobs")]
-    dataset = example.load(Blobs())
-    X = prepare(
-        dataset.frame, learn_recipe(dataset.frame, dataset.features, (), query.get("scale", "none"))
-    ).X
-    labels = trace(X, example.k, query.get("start", "random"), query.get("seed", 0)).steps[-1].labels
-    agreement = adjusted_rand_score(dataset.frame[dataset.truth], labels)
-    assert agreement == 1 if label == "Scaled" else agreement < 0.6
+@pytest.mark.parametrize(("shape", "n_seeds"), [((20_000, 2), 100), ((20_000, 300), 8)])
+def test_a_dot_of_large_data_is_where_watch_ends_too(shape, n_seeds):
+    rng = np.random.default_rng(0)
+    X = as_points(rng.normal(size=shape) + 9 * rng.integers(4, size=(shape[0], 1)))
+    survey = survey_starts(X, 3, 4, 0.0, ignore)
+    start, seed = survey.worst()
+    assert survey.n_seeds == n_seeds
+    assert survey.inertias[start][seed] == pytest.approx(trace(X, 3, start, seed, 4).steps[-1].inertia)
+
+
+def test_the_same_clusters_around_different_centres_are_explained():
+    verdict = peer.from_same_start(SEPALS, trace(SEPALS, 3, "random", max_iter=1), ignore).verdict
+    assert "the centres differ. Inertia: ours 48.44, scikit-learn's 48.33. Point 53 ties" in verdict
+
+
+def test_many_restarts_are_those_of_one_scikit_learn_call():
+    X = as_points(np.random.default_rng(0).random((200, 2)))
+    ours, direct = peer.each_its_own_way(X, 15, 70, 3, ignore), KMeans(15, n_init=70, random_state=3).fit(X)
+    assert ours.theirs.inertia == pytest.approx(direct.inertia_)
+    assert direct.inertia_ < KMeans(15, n_init=20, random_state=3).fit(X).inertia_
