@@ -116,7 +116,7 @@ def step_html(problem: Problem, step: WorkedStep, style: Style = EXACT) -> str:
         cells[label] = f"<mark>{cells[label]}</mark>"
         if style.roots:
             cells = [
-                f"{cell} <small>({_root(value, style)})</small>"
+                f"{cell}<small class=km-root>({_root(value, style)})</small>"
                 for cell, value in zip(cells, squared, strict=True)
             ]
         rows.append(
@@ -127,7 +127,7 @@ def step_html(problem: Problem, step: WorkedStep, style: Style = EXACT) -> str:
         for point in step.ties
     ]
     notes += [f"Cluster {cluster + 1} is empty. Its centre stays put." for cluster in step.empty]
-    corner = "Squared distance" + " <small>(plain)</small>" * style.roots
+    corner = "Squared distance" + "<small class=km-root>(plain)</small>" * style.roots
     table = html_table([corner, *head, "Joins"], rows)
     return "".join(f"<p role='note'>{note}</p>" for note in notes) + table
 

@@ -56,7 +56,7 @@ def try_each(X: np.ndarray, k: int, progress: Progress) -> list[Attempt]:
 def dbscan(apart: np.ndarray, k: int, n_features: int) -> Attempt:
     """It takes a radius and no k. So it gets the radius that puts most rows in k clusters of some size."""
     n_rows = len(apart)
-    crowd = max(1, min(2 * n_features + 1, 20, n_rows // (2 * k)))
+    crowd = max(1, min(2 * n_features + 1, 10, n_rows // (2 * k)))
     reaches = np.partition(apart, crowd - 1, axis=1)[:, crowd - 1]
     least = apart.min(initial=apart.max() or 1.0, where=apart > 0) / 2
     radii = np.geomspace(max(np.median(reaches), least), 2 * max(reaches.max(), least), 20)

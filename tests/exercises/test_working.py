@@ -113,5 +113,5 @@ def test_close_decimals_are_not_rounded_together():
 def test_plain_distances_stand_beside_the_squared_ones():
     problem = preset("eight-points")
     html = step_html(problem, work(problem)[0], Style(roots=True))
-    assert "25 <small>(5)</small>" in html
-    assert "13 <small>(3.606)</small>" in html
+    assert "25<small class=km-root>(5)</small>" in html
+    assert "13<small class=km-root>(3.606)</small>" in html

@@ -132,11 +132,12 @@ POINTS = {
     "/by-hand?tab=homework&homework=7": lambda s: s.says(task_text(homework(7))),
     "/learn?tab=formulas": lambda s: s.says(r"arg\,min", "J = 843.8", r"843.8 \to 697.7", r"697.7 \to 348.6"),
     "/by-hand?roots=1&typed=points%0AA+and+B%0AA+1+1%0AB+2+1%0AC+4+3%0AD+5+4": lambda s: (
-        s.says("25 <small>(5)", "<mark>18</mark> <small>(4.243)") and s.ends == [1.5]
+        s.says("25<small class=km-root>(5)", "<mark>18</mark><small class=km-root>(4.243)")
+        and s.ends == [1.5]
     ),
     "/?data=photo": lambda s: s.analysis.prepared.X.shape[1] == 3 and len(s.analysis.prepared.X) > 1_000,
     "/?data=digits": lambda s: s.analysis.prepared.X.shape[1] > 50 and s.analysis.k == 10,
-    "/compare?tab=mini-batch&data=blobs&points=2000&start=farthest&batch=20": mini_batch_gets_close_on_little,
+    "/compare?tab=mini-batch&data=overlapping&seed=3": mini_batch_gets_close_on_little,
     "/?data=stretched&method=mixture&seed=2": lambda s: s.agreement > 0.95,
     "/?data=moons&method=joined": lambda s: s.agreement == 1,
     "/compare?tab=methods&data=rings": lambda s: finders(s) == {"Joined cells", "DBSCAN", "Spectral"},
@@ -200,8 +201,9 @@ def test_a_typed_exercise_is_in_the_url_and_comes_back_after_another(follow):
     screen.app.text_area[0].set_value("{0.1, 0.2, 0.4, 5}").run()
     typed = screen.app.query_params["typed"]
     assert "Link to this exercise" in [link.proto.label for link in screen.app.get("page_link")]
-    widget(screen.app, "Exercise").set_value("labels").run()
-    assert "typed" not in screen.app.query_params
     widget(screen.app, "Exercise").set_value("tie").run()
+    assert "typed" not in screen.app.query_params
+    assert screen.app.text_area[0].value.startswith("2, 4, 10")
+    widget(screen.app, "Exercise").set_value(typed).run()
     assert screen.app.query_params["typed"] == typed
     assert follow(f"/by-hand?{urlencode({'typed': typed})}").says("converged; inertia 0.0467.")

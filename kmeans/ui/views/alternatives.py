@@ -93,7 +93,7 @@ def mini_batch(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Points in a batch", width="content")
         controls.number("batch", "Points in a batch", size, step=10, width=140, label_visibility="collapsed")
-    full = replace(reel_of(analysis, columns), title="k-means: every point, every round")
+    full = replace(reel_of(analysis, columns), title="k-means: all at once")
     components.player(
         "batches", frames.show(current.plane(analysis), [full, _batches(analysis, size, columns)])
     )

@@ -1,6 +1,6 @@
 """The By hand page: a worked exercise, homework for a student, and sheets for a lecturer."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -14,7 +14,6 @@ from kmeans.exercises.problems import (
     PRESETS,
     STARTS,
     Problem,
-    Typed,
     parse_problem,
 )
 from kmeans.exercises.working import Style, typed_places, written_point
@@ -39,17 +38,17 @@ Clusters may come in any order. Write `17/3`, `5 2/3` or `5.67`. A right round o
 
 
 def worked_example() -> None:
-    name = settings.get("exercise")
-    given = settings.get("typed") or _kept(name)
+    own = settings.get("typed")
+    given = own or PRESETS[settings.get("exercise")].typed
     with st.sidebar:
-        titles = {name: preset.title for name, preset in PRESETS.items()}
-        st.selectbox("Exercise", **controls.one_of("exercise", titles, name, _choose_exercise))
+        chosen = str(own) if own else settings.get("exercise")
+        st.selectbox("Exercise", **controls.one_of("exercise", _exercises(chosen), chosen, _choose_exercise))
         label = f"Up to {MAX_POINTS} points, as A(2, 10) or pasted cells"
-        key = controls.mirror(f"points-{name}", given.points, partial(_edit, name, "points"))
+        key = controls.mirror("exercise-points", given.points, partial(_edit, "points"))
         st.text_area(label, given.points, height=130, max_chars=MAX_POINTS_TEXT, key=key)
-        choose_kind = partial(_edit, name, "start_kind")
-        st.selectbox("Start from", **controls.one_of(f"kind-{name}", STARTS, given.start_kind, choose_kind))
-        key = controls.mirror(f"start-{name}", given.start, partial(_edit, name, "start"))
+        choose_kind = partial(_edit, "start_kind")
+        st.selectbox("Start from", **controls.one_of("exercise-kind", STARTS, given.start_kind, choose_kind))
+        key = controls.mirror("exercise-start", given.start, partial(_edit, "start"))
         st.text_input("Start", given.start, max_chars=MAX_START_TEXT, key=key)
     problem = parse_problem(given.points, given.start_kind, given.start)
     with st.sidebar, st.container(gap="xsmall"):
@@ -58,38 +57,34 @@ def worked_example() -> None:
         key = controls.mirror("decimals", decimals, lambda on: settings.change(decimals=int(on)))
         st.toggle("Decimals, not fractions", decimals, key=key)
         style = Style(decimals, controls.toggle("roots", "Plain distances too"), places)
-        if given != PRESETS[name].typed:
-            query = {own: text for own, text in settings.link(typed=given).items() if own in _OF_AN_EXERCISE}
+        if own:
+            query = {name: text for name, text in settings.link().items() if name in _OF_AN_EXERCISE}
             page = st.session_state.pages["by_hand"]
             st.page_link(page, label="Link to this exercise", icon=":material/link:", query_params=query)
     components.player("worked", worked_show(problem, style))
 
 
-def _kept(name: str) -> Typed:
-    """A preset, with what the user has typed over it."""
-    preset, typed = PRESETS[name].typed, desk().pages.typed
-    kind = typed.get(f"kind-{name}", "")
-    return Typed(
-        typed.get(f"points-{name}", preset.points),
-        kind if kind in STARTS else preset.start_kind,
-        typed.get(f"start-{name}", preset.start),
-    )
+def _exercises(chosen: str) -> dict[str, str]:
+    """The presets by name, then the user's own by their text."""
+    kept = [text for name in PRESETS if (text := desk().pages.typed.get(f"exercise-{name}"))]
+    own = {text: "Yours: " + text.split("\n", 2)[-1][:30] for text in [*kept, chosen] if text not in PRESETS}
+    return {name: preset.title for name, preset in PRESETS.items()} | own
 
 
-def _choose_exercise(name: str) -> None:
-    settings.change(exercise=name, typed=None if _kept(name) == PRESETS[name].typed else _kept(name))
+def _choose_exercise(chosen: str) -> None:
+    if chosen in PRESETS:
+        settings.change(exercise=chosen, typed=None)
+    else:
+        homes = {desk().pages.typed.get(f"exercise-{name}"): name for name in PRESETS}
+        settings.change(exercise=homes.get(chosen), typed=chosen)
 
 
-def _edit(name: str, part: str, text: str) -> None:
-    """The URL gets the exercise, so that it is a link, and the desk keeps it for when the URL moves on."""
-    given, typed = replace(settings.get("typed") or _kept(name), **{part: text}), desk().pages.typed
-    for field, now, usual in zip(
-        ("points", "kind", "start"), astuple(given), astuple(PRESETS[name].typed), strict=True
-    ):
-        typed[f"{field}-{name}"] = now
-        if now == usual:
-            del typed[f"{field}-{name}"]
-    settings.change(typed=None if given == PRESETS[name].typed else given)
+def _edit(part: str, text: str) -> None:
+    """The URL gets the exercise, so that it is a link. The desk keeps the last one made from each preset."""
+    name = settings.get("exercise")
+    given = replace(settings.get("typed") or PRESETS[name].typed, **{part: text})
+    desk().pages.typed[f"exercise-{name}"] = str(given)
+    settings.change(typed=given)
 
 
 def do_homework() -> None:

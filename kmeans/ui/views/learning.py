@@ -111,7 +111,7 @@ def strengths_and_weaknesses() -> None:
     for cell, (title, words) in zip(st.columns(len(STRENGTHS)), STRENGTHS, strict=True):
         cell.success(f"**{title}.** {words}")
     widths = [2.9, 6, 3.4, 4.1]
-    with st.container(gap="xsmall"):
+    with st.container(gap="small"):
         for cell, title in zip(
             st.container(key="headings").columns(widths),
             ["Weakness", "Why", "Watch it fail", "See the remedy"],
@@ -127,7 +127,7 @@ def strengths_and_weaknesses() -> None:
             with links.container(horizontal=True, gap=None):
                 for label, query in weakness.examples.items():
                     _link(label, "watch", query, "play_circle")
-            with instead:
+            with instead.container(key=f"remedy-{index}"):
                 _link(weakness.instead, weakness.page, weakness.remedy, "check_circle")
 
 
