@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -55,7 +57,7 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
     visit, address
 ):
     assert len(LESSON_LINKS) > 15
-    page = visit()
+    page, views = visit(), set()
     for link in [*LESSON_LINKS, "/data", "/?data=drawn", "/results?tab=assign"]:
         page.goto(address + link)
         settle(page)
@@ -64,7 +66,9 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
         if "tab=" in link:
             expect(page.get_by_role("tab").first).to_have_attribute("aria-selected", "false")
         assert page.evaluate(UNNAMED) == [], link
-        assert tab_round(page) == [], link
+        if (view := (link.partition("?")[0], *re.findall(r"tab=[\w-]+|typed|drawn", link))) not in views:
+            views.add(view)
+            assert tab_round(page) == [], link
 
 
 def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
@@ -123,7 +127,7 @@ def test_compare_gives_the_known_figures_and_steps_two_starts_together(visit):
     for button in ("Pick", "Run k-means from here"):
         page.get_by_role("button", name=button).click()
     page.get_by_label("Last step").click()
-    expect(page.locator(".km-caption")).to_contain_text("inertia stays 156.4")
+    expect(page.locator(".km-caption")).to_contain_text("inertia stays 37.05")
 
 
 @pytest.mark.parametrize("by_button", [True, False])

@@ -204,6 +204,9 @@ def test_a_typed_exercise_is_in_the_url_and_comes_back_after_another(follow):
     widget(screen.app, "Exercise").set_value("tie").run()
     assert "typed" not in screen.app.query_params
     assert screen.app.text_area[0].value.startswith("2, 4, 10")
+    for start in ("2, 3", "2, 5"):  # a second exercise, edited twice
+        widget(screen.app, "Start").set_value(start).run()
+    assert sum(title.startswith("Yours") for title in widget(screen.app, "Exercise").options) == 2
     widget(screen.app, "Exercise").set_value(typed).run()
     assert screen.app.query_params["typed"] == typed
     assert follow(f"/by-hand?{urlencode({'typed': typed})}").says("converged; inertia 0.0467.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from secrets import token_hex
 
 import pandas as pd
 import streamlit as st
@@ -64,27 +65,31 @@ def worked_example() -> None:
     components.player("worked", worked_show(problem, style))
 
 
+def _kept() -> dict[str, str]:
+    """Each exercise that the user has typed → its name on the desk."""
+    return {text: name for name, text in desk().pages.typed.items() if name.startswith("exercise-")}
+
+
 def _exercises(chosen: str) -> dict[str, str]:
     """The presets by name, then the user's own by their text."""
-    kept = [text for name in PRESETS if (text := desk().pages.typed.get(f"exercise-{name}"))]
-    own = {text: "Yours: " + text.split("\n", 2)[-1][:30] for text in [*kept, chosen] if text not in PRESETS}
-    return {name: preset.title for name, preset in PRESETS.items()} | own
+    own = [text for text in [*_kept(), chosen] if text not in PRESETS]
+    titles = {name: preset.title for name, preset in PRESETS.items()}
+    return titles | {text: "Yours: " + ", ".join(text.splitlines()[2:])[:30] for text in own}
 
 
 def _choose_exercise(chosen: str) -> None:
     if chosen in PRESETS:
         settings.change(exercise=chosen, typed=None)
     else:
-        homes = {desk().pages.typed.get(f"exercise-{name}"): name for name in PRESETS}
-        settings.change(exercise=homes.get(chosen), typed=chosen)
+        settings.change(exercise=None, typed=chosen)
 
 
 def _edit(part: str, text: str) -> None:
-    """The URL gets the exercise, so that it is a link. The desk keeps the last one made from each preset."""
-    name = settings.get("exercise")
-    given = replace(settings.get("typed") or PRESETS[name].typed, **{part: text})
-    desk().pages.typed[f"exercise-{name}"] = str(given)
-    settings.change(typed=given)
+    """The URL gets the exercise, so that it is a link. The desk keeps it for when the URL moves on."""
+    before = settings.get("typed") or PRESETS[settings.get("exercise")].typed
+    after = replace(before, **{part: text})
+    desk().pages.typed[_kept().get(str(before), f"exercise-{token_hex(4)}")] = str(after)
+    settings.change(typed=after)
 
 
 def do_homework() -> None:

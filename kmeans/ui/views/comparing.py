@@ -136,9 +136,8 @@ def _choose_seed(seed: int) -> None:
 
 
 def plus_plus(analysis: Analysis) -> None:
-    seed = settings.get(
-        "seed", settings.get("seed2")
-    )  # the app's seed if one was chosen, else one that works
+    # The app's seed if one was chosen. Its default is one of the few from which k-means++ fails.
+    seed = settings.get("seed", settings.get("seed2"))
     with st.sidebar:
         controls.number("seed", "Seed", seed, _choose_seed)
     plane, n_picked = current.plane(analysis), min(settings.get("picks"), analysis.k)
