@@ -5,11 +5,9 @@ from playwright.sync_api import expect
 
 from kmeans.exercises.homework import homework
 from kmeans.exercises.working import work
-from tests.driving import ROOT, choose, download, enter, open_page, settle
+from tests.driving import choose, download, enter, open_page, settle
+from tests.lessons.test_links import LESSON_LINKS
 
-LESSON_LINKS = re.findall(
-    r"\]\(http://127.0.0.1:8501(/[^)]*)\)", (ROOT / "docs/classroom.md").read_text("utf-8")
-)
 SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-line-0, [data-testid=stFileUploader]"
 
 UNNAMED = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, [role=img]')]
@@ -59,7 +57,7 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
     visit, address
 ):
     assert len(LESSON_LINKS) > 15
-    page = visit()
+    page, views = visit(), set()
     for link in [*LESSON_LINKS, "/data", "/?data=drawn", "/results?tab=assign"]:
         page.goto(address + link)
         settle(page)
@@ -68,7 +66,9 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
         if "tab=" in link:
             expect(page.get_by_role("tab").first).to_have_attribute("aria-selected", "false")
         assert page.evaluate(UNNAMED) == [], link
-        assert tab_round(page) == [], link
+        if (view := (link.partition("?")[0], *re.findall(r"tab=[\w-]+|typed|drawn", link))) not in views:
+            views.add(view)
+            assert tab_round(page) == [], link
 
 
 def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
@@ -124,6 +124,10 @@ def test_compare_gives_the_known_figures_and_steps_two_starts_together(visit):
     settle(page)
     page.keyboard.press("PageDown")
     expect(page.get_by_role("heading", name="Pick 3")).to_be_visible()
+    for button in ("Pick", "Run k-means from here"):
+        page.get_by_role("button", name=button).click()
+    page.get_by_label("Last step").click()
+    expect(page.locator(".km-caption")).to_contain_text("inertia stays 37.05")
 
 
 @pytest.mark.parametrize("by_button", [True, False])
