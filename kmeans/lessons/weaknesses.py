@@ -36,7 +36,7 @@ WEAKNESSES = [
         "It expects round groups.",
         {"Stretched": {"data": "stretched"}},
         "A mixture of tilted bells",
-        {"data": "stretched", "method": "mixture", "seed": 2},  # a mixture can start badly too
+        {"data": "stretched", "method": "mixture"},
     ),
     Weakness(
         "Unequal sizes",

@@ -74,7 +74,7 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
 def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
     page = visit("/choose-k")
     page.keyboard.press("PageDown")
-    expect(page.locator(".st-key-neighbour-0 .js-plotly-plot")).to_be_in_viewport()
+    expect(page.locator(".st-key-scores .js-plotly-plot")).to_be_in_viewport(ratio=0.9)
     page.keyboard.press("PageUp")
     open_page(page, "Compare")
     page.keyboard.press("PageDown")
@@ -85,6 +85,8 @@ def test_clicking_a_k_chooses_it_for_the_whole_app(visit):
     page = visit("/choose-k")
     expect(page.get_by_role("heading", name="Suggested: k = 3")).to_be_visible()
     for curve, k in (("elbow", 5), ("scores", 2)):
+        page.locator(f".st-key-{curve}").scroll_into_view_if_needed()
+        settle(page)
         click_point(page, curve, k)
         expect(page.get_by_label("Clusters (k)")).to_have_value(str(k))
     open_page(page, "Results")

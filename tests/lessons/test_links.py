@@ -138,7 +138,7 @@ POINTS = {
     "/?data=photo": lambda s: s.analysis.prepared.X.shape[1] == 3 and len(s.analysis.prepared.X) > 1_000,
     "/?data=digits": lambda s: s.analysis.prepared.X.shape[1] > 50 and s.analysis.k == 10,
     "/compare?tab=mini-batch&data=overlapping&seed=3": mini_batch_gets_close_on_little,
-    "/?data=stretched&method=mixture&seed=2": lambda s: s.agreement > 0.95,
+    "/?data=stretched&method=mixture": lambda s: s.agreement > 0.95,
     "/?data=moons&method=joined": lambda s: s.agreement == 1,
     "/compare?tab=methods&data=rings": lambda s: finders(s) == {"Joined cells", "DBSCAN", "Spectral"},
     "/compare?tab=methods&data=stretched": lambda s: {"Mixture"} <= finders(s) <= {"Mixture", "Joined cells"},

@@ -19,11 +19,14 @@ from kmeans.ui.shell.mailbox import Mailbox
 VIEWS = [
     *[(page, None) for page in ("watch", "your_data", "choose_k")],
     *[("results", tab) for tab in ("clusters", "profiles", "rows", "classes", "download", "assign")],
-    *[("compare", tab) for tab in ("scikit-learn", "two-starts", "hundred", "plus-plus")],
+    *[
+        ("compare", tab)
+        for tab in ("scikit-learn", "two-starts", "hundred", "plus-plus", "methods", "mini-batch")
+    ],
     ("learn", "code"),
 ]
 FIXED_VIEWS = [
-    *[("learn", tab) for tab in ("idea", "algorithm", "stopping", "weaknesses")],
+    *[("learn", tab) for tab in ("idea", "algorithm", "formulas", "stopping", "weaknesses")],
     *[("by_hand", tab) for tab in ("worked", "homework", "sheets")],
 ]
 FILES = {

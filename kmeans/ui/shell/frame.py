@@ -14,7 +14,7 @@ from kmeans.ui.shell import components, progress, server
 
 @cache
 def _styles(current: int) -> str:
-    sheets = (Path(__file__).parent / f"{name}.css" for name in ("app", "lessons"))
+    sheets = (Path(__file__).parent / f"{name}.css" for name in ("app", "lessons", "tables"))
     ours = stylesheet("player") + "".join(sheet.read_text("utf-8") for sheet in sheets)
     return (
         f"<style>{ours}.st-key-menu > :nth-child({current + 2}) a {{ background: var(--km-here); }}</style>"
@@ -28,8 +28,7 @@ def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
     st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
     st.html(_styles(pages.index(page)))
     state = st.session_state
-    state.watch_page = pages[0]  # for other pages' links
-    state.pages = {script.stem: each for script, each in zip(scripts, pages, strict=True)}
+    state.pages = {script.stem: each for script, each in zip(scripts, pages, strict=True)}  # for links
     server.note_session()
     menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
     with menu:

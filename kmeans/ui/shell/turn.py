@@ -3,10 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import CodeType
-
-import streamlit as st
 
 from kmeans.errors import InputError
 from kmeans.ui.shell import column_edits, controls, edits, intake, keeper, keeping, settings
@@ -52,7 +49,6 @@ def keep() -> None:
 
 
 def draw(script: CodeType, shows_failures: bool) -> None:
-    st.html(f"<style>{(Path(__file__).parent / 'tables.css').read_text()}</style>")  # FOLD
     if keeper.is_awaited():
         say("Looking for your work in this browser…", tone="awaited")
         return
