@@ -14,15 +14,19 @@ from kmeans.analysis.model import Model
 from kmeans.analysis.model_file import load_model, model_json
 from kmeans.analysis.notes import METHOD_WORDS, all_notes
 from kmeans.analysis.project import MAX_BYTES, is_project, load_project, project_bytes
-from kmeans.analysis.sources import Given, source_of
+from kmeans.analysis.sources import Given, settled, source_of
 from kmeans.analysis.spec import Spec
 from kmeans.analysis.stages import Watcher, nobody
+from kmeans.charts.style import color
+from kmeans.charts.summary import summary_html
 from kmeans.data.leaving import Leaving
+from kmeans.data.photos import CHANNELS
 from kmeans.data.planning import plan_per
 from kmeans.data.reading import ReadOptions
 from kmeans.errors import InputError
 from kmeans.files import read_file, write_file
 from kmeans.results.clustering import Clustering
+from kmeans.results.painting import hex_codes, palette_of
 from kmeans.results.profiles import beside
 from kmeans.results.rows import row_results
 from kmeans.selection.choice import Choice
@@ -99,10 +103,23 @@ class Result:
         as_model = Path(path).suffix.lower() == ".json"
         write_file(path, model_json(self.model) if as_model else project_bytes(self.analysis))
 
+    @property
+    def _head(self) -> str:
+        return f"{self.analysis.source.name}: {counted(self.k, 'cluster')}, by {METHOD_WORDS[self.method]}"
+
+    def _repr_html_(self) -> str:
+        analysis = self.analysis
+        colors = [color(cluster) for cluster in range(self.k)]
+        if analysis.source.photo and analysis.spec.scaling == "none" and analysis.features == CHANNELS:
+            colors = hex_codes(palette_of(analysis.clustering.centers))
+        clusters = list(zip(colors, self.names, analysis.profile.sentences, strict=True))
+        return summary_html(self._head, clusters, analysis.clustering.sizes.tolist(), self.notes)
+
     def __repr__(self) -> str:
-        head = f"{self.analysis.source.name}: {counted(self.k, 'cluster')}, by {METHOD_WORDS[self.method]}"
         lines = zip(self.names, self.analysis.profile.sentences, strict=True)
-        return "\n".join([head, *(f"{n}. {name}. {sentence}" for n, (name, sentence) in enumerate(lines, 1))])
+        return "\n".join(
+            [self._head, *(f"{n}. {name}. {sentence}" for n, (name, sentence) in enumerate(lines, 1))]
+        )
 
 
 def analyze(
@@ -126,8 +143,10 @@ def analyze(
         "leaving": leave_out,
         "reading": reading,
     }
-    spec = Spec(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
-    analysis = Analysis(source_of(source), spec, watcher)
+    data = source_of(source)
+    usual = settled(data) | {"k": data.photo.k} if data.photo else {}
+    spec = Spec(**usual | {name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+    analysis = Analysis(data, spec, watcher)
     if per is not None:
         analysis = analysis.changed(per=plan_per(analysis.as_read.frame, _names([per])[0]))
     analysis.clustering  # noqa: B018 (so that bad input is refused here)

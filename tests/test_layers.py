@@ -7,7 +7,7 @@ ROOT = Path(__file__).parent.parent
 # A part may import only from the lines below its own.
 LAYERS = [
     {"ui", "estimator", "cli"},
-    {"interface"},
+    {"interface", "notebook"},
     {"lessons"},
     {"charts"},
     {"analysis"},

@@ -1,11 +1,11 @@
-"""Where a table comes from: a file, a DataFrame or a built-in example."""
+"""Where a table comes from: a file, which may be a photo, a DataFrame, a drawing or a built-in example."""
 
 import io
 import os
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 import pandas as pd
 
@@ -14,6 +14,8 @@ from kmeans.analysis.spec import Spec
 from kmeans.data.dataset import Dataset, judged
 from kmeans.data.examples import EXAMPLES, LEAST_BLOBS, MOST_BLOBS, Blobs
 from kmeans.data.frames import plain_frame
+from kmeans.data.photos import Photo, is_photo, read_photo
+from kmeans.data.pictures import DIGITS, PHOTOS, sample_photo
 from kmeans.data.reading import MAX_BYTES, ReadOptions, read_table
 from kmeans.data.roles import judge_columns
 from kmeans.errors import InputError
@@ -67,12 +69,22 @@ class _Own:
     memory: Memory = field(default_factory=Memory, init=False, repr=False)
     key = None  # its memory is its own
 
+    @property
+    def photo(self) -> Photo | None:
+        return None
+
 
 @dataclass(frozen=True, eq=False)
 class File(_Own):
     content: bytes = field(repr=False)
 
+    @cached_property
+    def photo(self) -> Photo | None:
+        return read_photo(self.content) if is_photo(self.content) else None
+
     def read(self, options: ReadOptions, progress: Progress) -> Dataset:
+        if self.photo:
+            return self.photo.dataset(self.name)
         table = read_table(io.BytesIO(self.content), options, progress)
         return judged(self.name, table.frame, table.columns, table)
 
@@ -125,12 +137,28 @@ class Example:
     def key(self) -> Hashable:
         return self
 
+    @property
+    def photo(self) -> Photo | None:
+        return sample_photo(self.id) if self.id in PHOTOS else None
+
     def read(self, options: ReadOptions, progress: Progress) -> Dataset:
+        if self.photo:
+            return self.photo.dataset(self.name)
         dataset = EXAMPLES[self.id].load(self.blobs)
         return replace(dataset, features=dataset.features[: EXAMPLES[self.id].n_features])
 
 
 Source = File | Frame | Drawing | Example
+
+
+def is_digits(source: Source) -> bool:
+    return isinstance(source, Example) and source.id == DIGITS
+
+
+def settled(source: Source) -> dict[str, Any]:
+    """The fields of a Spec that pictures leave no choice in, since each centre must be a colour or a picture."""
+    whole = {"roles": (), "columns": None, "per": None, "scaling": "none", "scalings": ()}
+    return whole | {"method": "k-means"} if source.photo else whole if is_digits(source) else {}
 
 
 def source_of(given: Given) -> File | Frame:

@@ -10,6 +10,7 @@ _MODULES = [
     "typing",
     "crowd",
     "chart",
+    "gallery",
     "overlay",
     "plot",
     "curve",

@@ -77,6 +77,7 @@ class Reel:
     blends: Sequence[Blend] = ()  # after each assign step
     borders: Sequence[Border] = ()  # between the regions of the last place
     dots: bool = False  # the centres are too many to number
+    palettes: Sequence[Sequence[str]] = ()  # each place's centres as colours, where the points are pixels
 
     def last_labels(self, n_drawn: int) -> np.ndarray:
         labels, groups = np.zeros(n_drawn, int), self.frames[-1].groups
@@ -103,6 +104,25 @@ class Offer:
 
 
 @dataclass(frozen=True, eq=False)
+class Painting:
+    """A photo whose pixels are the points."""
+
+    width: int
+    height: int
+    stand_ins: str  # for each pixel, the drawn row that it follows: uint16, in base 64
+    colors: Sequence[str]  # the drawn rows' own
+    size: str  # in words, against the original's
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """The centres as small square pictures."""
+
+    side: int
+    greys: str  # (n_places, k, side, side) bytes, in base 64
+
+
+@dataclass(frozen=True, eq=False)
 class Show:
     """All that the player needs."""
 
@@ -115,6 +135,8 @@ class Show:
     names: Sequence[str] = ()  # of the points
     tools: Literal["centers", "draw"] | None = None
     offer: Offer | None = None
+    painting: Painting | None = None
+    tiles: Tiles | None = None
     room: int = 0  # for drawn points
     dataset: str = ""  # that an edit is meant for
     heard: int = 0  # the last edit that this show holds

@@ -25,3 +25,16 @@ def animation_html(title: str, show: Show) -> str:
     still = replace(show, tools=None, offer=None)
     program = f"new Player(document.querySelector('main'), Plotly).load({to_json(still)});"
     return document(f"k-means: {title}", "<main class='slide'></main>", program)
+
+
+def embedded(title: str, show: Show, summary: str) -> str:
+    """The offline file inside another page. In a frame of its own it hears keys only while it has the focus.
+
+    A notebook that is not trusted drops the frame, and leaves the summary.
+    """
+    page = animation_html(title, show).replace("&", "&amp;").replace('"', "&quot;")
+    return (
+        f'<iframe title="k-means: {escape(title)}" sandbox="allow-scripts" allow="fullscreen *" '
+        f'style="width:100%;height:560px;border:0" srcdoc="{page}"></iframe>'
+        f'<div style="opacity:0.7">{escape(summary)}</div>'
+    )

@@ -33,7 +33,11 @@ export async function drawFigure(Plotly, element, { data, layout }, config = {})
     themed[name] = { ...axis, exponentformat: "power", minexponent: 7, separatethousands: true, ...own };
     if (own.title) themed[name].title = { standoff: 8, ...own.title };
   }
-  await Plotly.react(element, thinned(data), themed, { ...CONFIG, ...config });
+  // A marker near an axis overhangs it, and is not cut.
+  const whole = data.map((trace) =>
+    trace.mode?.includes("markers") ? { cliponaxis: false, ...trace } : trace,
+  );
+  await Plotly.react(element, thinned(whole), themed, { ...CONFIG, ...config });
   if (element._fullData) paintCrowd(element); // unless it was taken down meanwhile
 }
 
@@ -82,9 +86,16 @@ export class Chart {
   async save() {
     await this.catchUp();
     const { layout } = this.root;
-    const onPaper = { ...structuredClone(layout), paper_bgcolor: "white", font: { ...layout.font, color: "#20242c" } };
+    const onPaper = {
+      ...structuredClone(layout),
+      paper_bgcolor: "white",
+      font: { ...layout.font, color: "#20242c" },
+    };
     const size = { width: layout.width, height: layout.height, scale: 2 };
-    const href = await this.Plotly.toImage({ data: this.figure.data, layout: onPaper }, { format: "png", ...size });
+    const href = await this.Plotly.toImage(
+      { data: this.figure.data, layout: onPaper },
+      { format: "png", ...size },
+    );
     html("a", { href, download: `${this.label}.png` }).click();
   }
 

@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 
 const CROWD = 350;
+const OVERHANG = 8; // pixels past the axes that a marker may reach
 
 function isCloud({ type = "scatter", mode }) {
   return type === "scatter" && mode === "markers";
@@ -21,8 +22,12 @@ export function paintCrowd(element) {
   const traces = element._fullData.filter(({ marker }) => marker?.maxdisplayed);
   if (!traces.length) return;
   const { xaxis, yaxis } = element._fullLayout;
-  const [width, height, zoom] = [xaxis._length, yaxis._length, devicePixelRatio];
-  const style = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+  const [width, height, zoom] = [
+    xaxis._length + 2 * OVERHANG,
+    yaxis._length + 2 * OVERHANG,
+    devicePixelRatio,
+  ];
+  const style = `left:${xaxis._offset - OVERHANG}px;top:${yaxis._offset - OVERHANG}px;width:${width}px;height:${height}px`;
   const canvas = html("canvas", { class: "km-crowd", width: width * zoom, height: height * zoom, style });
   const pen = canvas.getContext("2d");
   for (const { uid, x, y, marker, opacity } of traces) {
@@ -33,7 +38,9 @@ export function paintCrowd(element) {
     Object.assign(pen, { fillStyle: marker.color, globalAlpha: opacity * marker.opacity });
     x.forEach((_, i) => {
       const scale = zoom * (marker.size.length ? marker.size[i] / marker.size[model] : 1);
-      pen.setTransform(scale, 0, 0, scale, zoom * xaxis.d2p(x[i]), zoom * yaxis.d2p(y[i]));
+      const [across, down] = [xaxis.d2p(x[i]), yaxis.d2p(y[i])];
+      if (across < 0 || across > xaxis._length || down < 0 || down > yaxis._length) return;
+      pen.setTransform(scale, 0, 0, scale, zoom * (across + OVERHANG), zoom * (down + OVERHANG));
       if (blended) pen.fillStyle = marker.color[i];
       if (i !== model) pen.fill(shape);
     });

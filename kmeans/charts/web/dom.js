@@ -21,6 +21,13 @@ export function icon(path) {
   return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
 
+/** Tells `fit` an element's width and height, now and whenever they change. */
+export function watchBox(element, fit) {
+  const observer = new ResizeObserver(() => fit(element.clientWidth, element.clientHeight));
+  observer.observe(element);
+  return observer;
+}
+
 /** Calls `redraw` whenever a chart's element is not the size that it was drawn at, as when a hidden tab opens. */
 export function watchSize(element, redraw) {
   const observer = new ResizeObserver(() => {

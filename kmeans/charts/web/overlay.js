@@ -1,5 +1,6 @@
 // What moves: regions, lines, trails and centres, on SVG above the points.
 import { svg } from "./dom.js";
+import { inkOn } from "./gallery.js";
 
 export class Overlay {
   constructor() {
@@ -9,7 +10,10 @@ export class Overlay {
         svg("g", { class: `km-${name}` }),
       ]),
     );
-    this.root = svg("svg", { class: "km-overlay", "aria-hidden": "true" }, ...Object.values(this.layers));
+    // An inner SVG cuts the regions and bells off at the axes. Markers may overhang them.
+    const { regions, bells, ...markers } = this.layers;
+    const inside = svg("svg", {}, regions, bells);
+    this.root = svg("svg", { class: "km-overlay", "aria-hidden": "true" }, inside, ...Object.values(markers));
   }
 
   /** Lays the overlay on the plot's inner area, whose axes span `x` and `y`. */
@@ -49,7 +53,7 @@ export class Overlay {
   }
 
   color(cluster) {
-    const { colors } = this.view.show.style;
+    const colors = this.view.reel.palettes[this.view.frame.place] ?? this.view.show.style.colors;
     return colors[(this.view.frame.groups?.[cluster] ?? cluster) % colors.length];
   }
 
@@ -64,7 +68,14 @@ export class Overlay {
             { "data-center": cluster },
             svg("circle", { r: radius + 2.5, class: "km-halo" }),
             svg("circle", { r: radius, fill: this.color(cluster) }),
-            svg("text", { "font-size": radius * 1.2 }, String(cluster + 1)),
+            svg(
+              "text",
+              {
+                "font-size": radius * 1.2,
+                fill: this.view.show.painting ? inkOn(this.color(cluster)) : "white",
+              },
+              String(cluster + 1),
+            ),
           ),
     );
     this.layers.centers.replaceChildren(...centers);

@@ -1,6 +1,7 @@
 // The player: one step position drives the plots, the captions and the curve. It computes nothing.
 import { Curve } from "./curve.js";
 import { html } from "./dom.js";
+import { Painting, Tiles } from "./gallery.js";
 import { Plot } from "./plot.js";
 import { Pointer, TOOLS } from "./pointer.js";
 import { Transport } from "./transport.js";
@@ -10,12 +11,13 @@ const SWITCHES = {
   lines: "Lines to centres",
   switched: "Just switched",
   truth: "True groups",
+  original: "Original",
 };
 
 export class Player {
   constructor(host, Plotly) {
     Object.assign(this, { Plotly, step: 0, stages: [], drawTool: "spray" });
-    this.switches = { regions: true, lines: false, switched: true, truth: false };
+    this.switches = { regions: true, lines: false, switched: true, truth: false, original: false };
     this.transport = new Transport(this);
     this.curve = new Curve(Plotly);
     this.panel = html("div", { class: "km-panel", tabindex: 0, role: "region", "aria-label": "The working" });
@@ -36,7 +38,15 @@ export class Player {
       switches,
       this.note,
     );
-    this.root = html("div", { class: "km-player" }, this.stagesHost, side, this.transport.root);
+    this.galleryHost = html("div", { class: "km-gallery" });
+    this.root = html(
+      "div",
+      { class: "km-player" },
+      this.stagesHost,
+      this.galleryHost,
+      side,
+      this.transport.root,
+    );
     host.append(this.root);
   }
 
@@ -81,14 +91,19 @@ export class Player {
     // The picture holds still under the hand that is changing it.
     const behind = show.heard < this.lastEdit;
     const edited = behind || (this.lastEdit && show.heard !== this.show.heard);
+    show.fitted ??= show.axes;
     if ((edited || same) && show.tools) show.axes = this.show.axes;
     Object.assign(this, { show, send, run });
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length)) - 1;
     while (this.stages.length < show.reels.length) this.stages.push(this.makeStage());
     const hasPanel = show.reels[0].frames[0].panel !== null;
-    this.root.dataset.layout = show.reels.length > 1 ? "pair" : hasPanel ? "panel" : "curve";
+    this.hang(show);
+    const single = this.gallery ? "gallery" : hasPanel ? "panel" : "curve";
+    this.root.dataset.layout = show.reels.length > 1 ? "pair" : single;
+    this.boxes.original.hidden = !show.painting;
     this.boxes.regions.hidden = !show.reels[0].cells.length;
-    this.boxes.switched.hidden = show.reels[0].dots || Boolean(show.reels[0].bells);
+    for (const name of ["lines", "switched"]) this.boxes[name].hidden = Boolean(this.gallery);
+    this.boxes.switched.hidden ||= show.reels[0].dots || Boolean(show.reels[0].bells);
     this.boxes.truth.hidden = !show.truth;
     this.stages.forEach(({ pointer, title }, i) => {
       pointer.reset(show, behind);
@@ -100,6 +115,14 @@ export class Player {
     this.go(same ? this.step : 0);
     if (!same) this.transport.repeat();
     this.root.dataset.player = "";
+  }
+
+  hang({ painting, tiles, reels, style }) {
+    this.gallery?.destroy();
+    this.gallery = painting
+      ? new Painting(painting)
+      : tiles && new Tiles(tiles, reels[0].places[0].length, style.colors);
+    if (this.gallery) this.galleryHost.append(this.gallery.root);
   }
 
   showTools() {
@@ -133,18 +156,22 @@ export class Player {
     );
     // Python escapes whatever the user wrote in a panel.
     this.panel.innerHTML = frames[step].panel ?? "";
+    const offered = Object.entries(this.switches).filter(([name]) => !this.boxes[name].hidden);
+    const switches = Object.fromEntries(offered);
     this.stages.forEach(({ plot, caption }, i) => {
       const reel = show.reels[i];
       const frame = reel.frames[Math.min(step, reel.frames.length - 1)];
       caption.textContent = `${frame.caption}\n${frame.ending}`.trim();
-      plot.draw(show, reel, frame, this.switches, glide);
+      plot.draw(show, reel, frame, switches, glide);
     });
+    this.gallery?.draw(this.stages[0].plot.view);
     this.curve.draw(show, step);
     Object.assign(this.root.dataset, { step, kind: frames[step].kind, last: this.last });
   }
 
   destroy() {
     for (const part of [this.transport, this.curve, ...this.stages.map(({ plot }) => plot)]) part.destroy();
+    this.gallery?.destroy();
     this.root.remove();
   }
 }

@@ -3,7 +3,8 @@ import { drawFigure } from "./chart.js";
 import { html, watchSize } from "./dom.js";
 import { Overlay } from "./overlay.js";
 
-const NARROW = 220; // pixels below which axes would take most of the room
+const [NARROW, LOW] = [220, 150]; // pixels below which axes would take most of the room
+const BACKDROP = "#c3c7cd"; // on which both white and black pixels show
 
 function labelsAt(reel, round, count) {
   const labels = new Int16Array(count).fill(-1);
@@ -11,8 +12,12 @@ function labelsAt(reel, round, count) {
   return labels;
 }
 
-function pointTraces(show, labels, legend, size, blend) {
-  const { colors, symbols, grey } = show.style;
+/** With a `palette` the points are pixels: each has its centre's colour, or its own until it has a centre. */
+function pointTraces(show, labels, legend, size, blend, palette) {
+  const { grey } = show.style;
+  const [colors, symbols] = palette
+    ? [palette, show.style.symbols.slice(0, 1)]
+    : [show.style.colors, show.style.symbols];
   const groups = new Map();
   labels.forEach((label, row) => {
     if (!groups.has(label)) groups.set(label, []);
@@ -23,7 +28,11 @@ function pointTraces(show, labels, legend, size, blend) {
     .map((label) => {
       const [symbol, scale] = symbols[Math.max(0, label) % symbols.length];
       const own = label < 0 ? grey : colors[label % colors.length];
-      const color = blend ? groups.get(label).map((row) => blend.colors[blend.picks[row]]) : own;
+      const each =
+        palette && label < 0
+          ? (row) => show.painting.colors[row]
+          : blend && ((row) => blend.colors[blend.picks[row]]);
+      const color = each ? groups.get(label).map(each) : own;
       return {
         x: groups.get(label).map((row) => show.points[0][row]),
         y: groups.get(label).map((row) => show.points[1][row]),
@@ -50,13 +59,20 @@ export class Plot {
     const recoloured = fresh || before.frame.round !== frame.round;
     const labels = recoloured ? labelsAt(reel, frame.round, show.points[0].length) : before.labels;
     this.view = { show, reel, frame, labels, switches };
-    if (recoloured || before.frame.groups !== frame.groups || before.switches.truth !== switches.truth)
+    const repainted = show.painting && before?.frame.place !== frame.place;
+    if (
+      recoloured ||
+      repainted ||
+      before.frame.groups !== frame.groups ||
+      before.switches.truth !== switches.truth
+    )
       this.drawPoints();
     if (this.overlay.size) this.overlay.draw(this.view, fresh ? null : before.frame.place, duration);
   }
 
   redraw() {
     if (!this.view) return;
+    this.view.show.axes = this.view.show.fitted; // axes that were held still may not suit the new shape
     this.drawPoints();
     this.overlay.draw(this.view);
   }
@@ -76,6 +92,7 @@ export class Plot {
           null,
           size,
           reel.blends[frame.round - 1],
+          reel.palettes[frame.place],
         );
     const legend = {
       x: 0,
@@ -87,7 +104,8 @@ export class Plot {
       bgcolor: "rgba(0,0,0,0)",
     };
     const layout = { ...show.axes, showlegend: Boolean(truth), legend };
-    if (this.root.clientWidth < NARROW)
+    if (show.painting) layout.plot_bgcolor = BACKDROP;
+    if (this.root.clientWidth < NARROW || this.root.clientHeight < LOW)
       for (const name of ["xaxis", "yaxis"]) layout[name] = { ...layout[name], visible: false };
     drawFigure(
       this.Plotly,

@@ -5,12 +5,15 @@ import { pointAt } from "./overlay.js";
 import { isTyping } from "./typing.js";
 
 const BRUSH = 30; // pixels
+const RIM = 8; // pixels along the plot's edge, where a new point would be partly out of sight
+// A start → the centre that a click places next. So Back, which brings a start back, brings its turn back too.
+const TURNS = new Map();
 export const TOOLS = { spray: "Spray", add: "Add", erase: "Erase", centers: "Centres" };
 
 export class Pointer {
-  /** `send` gets { place, moved: { cluster: [x, y] } } or { points }. `began` is told of each press. */
+  /** `send` gets { place, moved: { cluster: [x, y] } } or { points }, and returns the edit's number. `began` is told of each press. */
   constructor(overlay, send, began) {
-    Object.assign(this, { overlay, send, began, tool: null, nextCenter: 0, moved: {} });
+    Object.assign(this, { overlay, send, began, tool: null, nextCenter: 0, moved: {}, sent: new Map() });
     this.cursor = new Cursor(overlay, (at) => {
       this.begin(at);
       this.finish(at);
@@ -34,7 +37,9 @@ export class Pointer {
   /** A new run has arrived. It is `behind` if it does not yet hold all that was sent. */
   reset(show, behind) {
     const start = show.reels[0].places[0];
-    this.nextCenter = start.length === this.k ? this.nextCenter : 0;
+    if (this.sent.has(show.heard)) TURNS.set(String(start), this.sent.get(show.heard));
+    this.sent.delete(show.heard);
+    if (!behind || start.length !== this.k) this.nextCenter = TURNS.get(String(start)) ?? 0;
     this.k = start.length;
     if (!behind) this.moved = {};
     if (behind || this.gesture) return;
@@ -74,7 +79,11 @@ export class Pointer {
     const place = Object.keys(this.moved).length ? 0 : this.overlay.view.frame.place;
     this.moved[cluster] = this.overlay.toData(at);
     this.overlay.placeCenter(cluster, this.moved[cluster]);
-    this.send({ place, moved: { ...this.moved } });
+    this.report({ place, moved: { ...this.moved } });
+  }
+
+  report(edit) {
+    this.sent.set(this.send(edit), this.nextCenter);
   }
 
   drag(cluster, from) {
@@ -103,8 +112,9 @@ export class Pointer {
     const mark = ([cx, cy], r, kind) => sketch.append(svg("circle", { cx, cy, r, class: kind }));
     const add = (at) => {
       if (this.drawn.length >= overlay.view.show.room) return;
-      this.drawn.push(overlay.toData(at));
-      mark(at, 5, "km-new");
+      const seen = at.map((part, axis) => folded(part, RIM, overlay.size[axis] - RIM));
+      this.drawn.push(overlay.toData(seen));
+      mark(seen, 5, "km-new");
     };
     const apply = {
       add: () => add(here),
@@ -129,10 +139,16 @@ export class Pointer {
       },
       end: () => {
         clearInterval(timer);
-        this.send({ points: this.drawn });
+        this.report({ points: this.drawn });
       },
     };
   }
+}
+
+/** What falls past an end bounces back from it, so that spray does not pile up in a line. */
+function folded(value, low, high) {
+  const bounced = value < low ? 2 * low - value : value > high ? 2 * high - value : value;
+  return Math.min(high, Math.max(low, bounced));
 }
 
 function gap([a, b], [c, d]) {

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
-from kmeans.analysis.sources import Example, Source
+from kmeans.analysis.sources import Example, Source, is_digits, settled
 from kmeans.analysis.spec import Spec
 from kmeans.charts.plane import Plane
 from kmeans.charts.scenes import Columns, plane_of
@@ -31,7 +31,8 @@ def analysis(name: str | None = None) -> Analysis:
     get, own = partial(settings.get, query=query), desk()
     source: Source
     if name == UPLOAD and own.upload:
-        source, k, scaling = own.upload.source, None, Spec.scaling
+        source, scaling = own.upload.source, Spec.scaling
+        k = source.photo.k if source.photo else None
     elif name == DRAWN:
         source, k, scaling = own.drawing, 3, "none"
     elif name == "blobs":
@@ -41,7 +42,8 @@ def analysis(name: str | None = None) -> Analysis:
         source, k, scaling = Example(name), EXAMPLES[name].k, EXAMPLES[name].scaling
     k, centers = get("k", k), get("centers")
     textbook = name == "three-blobs" and (k, get("seed")) == (len(TEXTBOOK_ROWS), 0)
-    start = get("start", "textbook")
+    # From a random partition the digits' centres begin as one blur, and sharpen.
+    start = get("start", "partition" if is_digits(source) else "textbook")
     spec = replace(
         own.spec(name),
         k=k,
@@ -55,6 +57,8 @@ def analysis(name: str | None = None) -> Analysis:
         tol=get("threshold") / 100,
     )
     made = Analysis(source, spec, working)
+    if fixed := settled(source):
+        return made.changed(**fixed)
     return (
         made.changed(columns=_linked_columns(made, get("columns"))) if isinstance(source, Example) else made
     )

@@ -1,4 +1,4 @@
-"""Bringing a table or a project in. One that cannot be read changes nothing but the message."""
+"""Bringing a table, a photo or a project in. One that cannot be read changes nothing but the message."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.project import Pages, is_project, load_project
 from kmeans.analysis.sources import Drawing, Example, File
 from kmeans.analysis.spec import Spec
+from kmeans.data.photos import is_photo
 from kmeans.data.reading import ReadOptions
 from kmeans.errors import InputError
 from kmeans.ui.shell import current, settings
@@ -82,7 +83,8 @@ def finish_reading() -> None:
             del state.request  # or it would fail again on every run
             raise
         message = f"“{request.upload.name}” could not be read{'' if is_new else ' that way'}. {error}"
-        failure = Failure(message, request.upload if is_new and not request.pages else None)
+        has_settings = is_new and not request.pages and not is_photo(request.upload.content)
+        failure = Failure(message, request.upload if has_settings else None)
     else:
         (_adopt if is_new else _adopt_reading)(request)
     state.failure = failure

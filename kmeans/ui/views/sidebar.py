@@ -3,11 +3,12 @@
 import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
-from kmeans.analysis.sources import Example
+from kmeans.analysis.sources import Example, settled
 from kmeans.analysis.spec import MAX_RANGE, STARTS
 from kmeans.data.examples import EXAMPLES, TEXTBOOK_ROWS
 from kmeans.data.scaling import SCALINGS
 from kmeans.errors import InputError
+from kmeans.lessons.weaknesses import WEAKNESSES
 from kmeans.methods import METHODS
 from kmeans.ui.shell import controls, current, settings
 from kmeans.ui.shell.desk import DRAWN, UPLOAD, desk
@@ -25,10 +26,13 @@ def sidebar(*shown: str) -> Analysis:
     ):  # on the page itself, since a phone folds the sidebar away
         gone = "A file stays only in the tab that uploaded it. Upload it again on Your data."
         say(f"This is {analysis.source.name}. {gone}", tone="info")
+    else:
+        say(_whereabouts(analysis), tone="folded")
+    fixed = settled(analysis.source)
     with st.sidebar:
         _dataset(analysis)
         controls.number("k", "Clusters (k)", _k(analysis))
-        if "method" in shown:
+        if "method" in shown and "method" not in fixed:
             _method(analysis, automatic="start" not in shown and not isinstance(analysis.source, Example))
             if analysis.spec.method not in (None, "k-means"):  # the others have no start to choose
                 shown = ()
@@ -41,13 +45,32 @@ def sidebar(*shown: str) -> Analysis:
         if "second start" in shown:
             controls.number("seed2", "Second seed")
             controls.select("start2", "Second start", STARTS)
-        with st.expander("More settings"):
-            controls.select("scale", "Scaling", SCALINGS, analysis.spec.scaling)
-            if "stopping" in shown:
-                controls.number("threshold", "Stop if inertia falls under (%)", step=0.5, format="%g")
-                controls.number("rounds", "Round limit")
-        _particulars(analysis)
+        _more(analysis, scaling="scaling" not in fixed, stopping="stopping" in shown)
+        if "seed" in shown or not analysis.source.photo:  # its Results have no axes
+            _particulars(analysis)
     return analysis
+
+
+def _whereabouts(analysis: Analysis) -> str:
+    """For where the sidebar is folded away: the dataset, and the weakness that it is an example of."""
+    now = {"data": current.dataset_name(), "start": analysis.spec.start, "seed": analysis.spec.seed}
+    for weakness in WEAKNESSES:
+        for query in weakness.examples.values():
+            wanted = {"data": settings.SETTINGS["data"].default} | query
+            if all(now.get(name, settings.get(name)) == value for name, value in wanted.items()):
+                return f"{analysis.source.name} · Weakness: {weakness.title.lower()}"
+    return analysis.source.name
+
+
+def _more(analysis: Analysis, scaling: bool, stopping: bool) -> None:
+    if not (scaling or stopping):
+        return
+    with st.expander("More settings"):
+        if scaling:
+            controls.select("scale", "Scaling", SCALINGS, analysis.spec.scaling)
+        if stopping:
+            controls.number("threshold", "Stop if inertia falls under (%)", step=0.5, format="%g")
+            controls.number("rounds", "Round limit")
 
 
 def _k(analysis: Analysis) -> int:
@@ -106,7 +129,8 @@ def _particulars(analysis: Analysis) -> None:
             controls.slider("groups", "True groups")
             controls.slider("spread", "Spread", step=0.1, format="%.1f")
             controls.number("data_seed", "Data seed")
-    pickable = isinstance(analysis.source, Example) and len(current.measured_columns(analysis)) > 2
+    is_free = isinstance(analysis.source, Example) and "columns" not in settled(analysis.source)
+    pickable = is_free and len(current.measured_columns(analysis)) > 2
     if pickable or len(current.axis_names(analysis)) > 2:
         with st.expander("Columns and axes" if pickable else "Axes"):
             if pickable:

@@ -9,10 +9,11 @@ import streamlit as st
 
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.notes import METHOD_WORDS
-from kmeans.analysis.sources import MAX_DRAWN_POINTS, Drawing
+from kmeans.analysis.sources import MAX_DRAWN_POINTS, Drawing, settled
 from kmeans.charts import frames
 from kmeans.charts.captions import ending
 from kmeans.charts.frames import Frame, Offer, Reel, Show
+from kmeans.charts.galleries import with_gallery
 from kmeans.charts.plane import make_plane
 from kmeans.charts.scenes import method_reel_of, plane_of, reel_of
 from kmeans.data.dataset import as_classes
@@ -32,8 +33,9 @@ def _plays_k_means(analysis: Analysis) -> bool:
 
 
 def _rivals(analysis: Analysis) -> tuple[Analysis, Analysis]:
-    """What a run is set against: k-means' best fit, and the best of the three methods."""
-    return analysis.changed(k=analysis.k, method="k-means"), analysis.changed(method=None)
+    """What a run is set against: k-means' best fit, and the best of the methods that the data allows."""
+    method = settled(analysis.source).get("method")
+    return analysis.changed(k=analysis.k, method="k-means"), analysis.changed(method=method)
 
 
 def _best_is_at_hand(analysis: Analysis) -> bool:
@@ -62,7 +64,7 @@ def current_show(analysis: Analysis) -> Show:
     if column := analysis.dataset.truth:
         classes = as_classes(analysis.dataset.frame[column].iloc[analysis.prepared.rows[plane.rows]])
         show = replace(show, truth=frames.true_groups(classes, film.last_labels(len(plane.rows))))
-    return show
+    return with_gallery(show, analysis, plane) if plain else show
 
 
 def _blank_canvas(analysis: Analysis) -> Show:

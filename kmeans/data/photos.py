@@ -1,0 +1,101 @@
+"""A photo as a table: a sample of its pixels, each a point in colour space."""
+
+import io
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from PIL import Image, ImageOps
+
+from kmeans.data.dataset import Dataset
+from kmeans.errors import InputError
+
+MAX_PIXELS = 60_000_000
+N_SAMPLED = 20_000
+N_COLORS = 8  # unless the user chooses
+PREVIEW_SIDE = 640
+CHANNELS = ("red", "green", "blue")
+
+_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG\r\n\x1a\n|RIFF....WEBP", re.DOTALL)
+_TOO_LARGE = f"A photo is limited to {MAX_PIXELS // 10**6} million pixels. Make this one smaller first."
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """The full-size pixels are not kept. `decode` gives them again."""
+
+    content: bytes = field(repr=False)
+    width: int
+    height: int
+    sample: np.ndarray  # (n_sampled, 3)
+    preview: np.ndarray  # (height, width, 3), or 4 with transparency; its longer side is PREVIEW_SIDE
+    k: int  # the number of colours to begin with
+    credit: str = ""
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.sample, columns=list(CHANNELS), dtype=float)
+
+    def dataset(self, name: str) -> Dataset:
+        made = f"The rows are {len(self.sample):,} of the photo's {self.width:,} × {self.height:,} pixels."
+        return Dataset(name, self.frame, CHANNELS, remarks=tuple(filter(None, [made, self.credit])))
+
+
+def is_photo(content: bytes) -> bool:
+    return bool(_SIGNATURE.match(content))
+
+
+def read_photo(content: bytes, credit: str = "") -> Photo:
+    image = decode(content)
+    sample = sample_pixels(np.asarray(image))
+    scale = PREVIEW_SIDE / max(image.size)
+    width, height = (max(1, round(side * scale)) for side in image.size)
+    preview = image.resize(
+        (width, height), Image.Resampling.BOX
+    )  # which keeps a tiny picture's pixels square
+    k = min(N_COLORS, len(np.unique(sample, axis=0)))
+    return Photo(content, *image.size, sample, np.asarray(preview), k, credit)
+
+
+def decode(content: bytes) -> Image.Image:
+    """Upright, in RGB, or in RGBA if any of it is see-through. Of an animation, the first frame."""
+    try:
+        image: Image.Image = Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"])
+        if image.width * image.height > MAX_PIXELS:
+            raise InputError(f"It is {image.width:,} × {image.height:,} pixels. {_TOO_LARGE}")
+        ImageOps.exif_transpose(image, in_place=True)
+        return _in_colour(image)
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(_TOO_LARGE) from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise InputError("The photo is damaged or cut short. Use another copy of it.") from None
+
+
+def _in_colour(image: Image.Image) -> Image.Image:
+    if image.mode not in ("RGB", "RGBA", "P"):
+        image.info.pop("icc_profile", None)  # it describes inks or greys
+    if image.mode == "I;16":  # Pillow would clip these greys, not scale them
+        greys = np.asarray(image)
+        alpha = np.where(greys == image.info.get("transparency", -1), np.uint8(0), np.uint8(255))
+        image = Image.fromarray(np.dstack([(greys >> 8).astype(np.uint8), alpha]))
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        if image.getchannel("A").getextrema() != (255, 255):
+            return image
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def sample_pixels(pixels: np.ndarray) -> np.ndarray:
+    """One pixel from each of N_SAMPLED equal stretches of what can be seen, so that no part is missed."""
+    flat = pixels.reshape(-1, pixels.shape[-1])
+    if flat.shape[1] == 4:
+        flat = flat.compress(flat[:, 3] > 0, axis=0)
+    if not len(flat):
+        raise InputError("The photo is wholly transparent, so it has no colours.")
+    if len(flat) > N_SAMPLED:
+        edges = np.arange(N_SAMPLED + 1) * len(flat) // N_SAMPLED
+        flat = flat[np.random.RandomState(0).randint(edges[:-1], edges[1:])]
+    return flat[:, :3].copy()
