@@ -2,11 +2,12 @@
 
 import io
 import re
+import struct
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from kmeans.data.dataset import Dataset
 from kmeans.errors import InputError
@@ -18,6 +19,15 @@ PREVIEW_SIDE = 640
 CHANNELS = ("red", "green", "blue")
 
 _SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG\r\n\x1a\n|RIFF....WEBP", re.DOTALL)
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _TOO_LARGE = f"A photo is limited to {MAX_PIXELS // 10**6} million pixels. Make this one smaller first."
 
 
@@ -64,14 +74,23 @@ def decode(content: bytes) -> Image.Image:
         image: Image.Image = Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"])
         if image.width * image.height > MAX_PIXELS:
             raise InputError(f"It is {image.width:,} × {image.height:,} pixels. {_TOO_LARGE}")
-        ImageOps.exif_transpose(image, in_place=True)
-        return _in_colour(image)
+        image.load()
+        return _in_colour(_upright(image))
     except InputError:
         raise
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise InputError("The photo is damaged or cut short. Use another copy of it.") from None
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """`ImageOps.exif_transpose` also rewrites every other tag, and so fails on a photo with one odd tag."""
+    try:
+        turn = _TURNS[image.getexif()[ExifTags.Base.Orientation]]
+    except (LookupError, SyntaxError, ValueError, TypeError, struct.error):  # none, or none that can be read
+        return image
+    return image.transpose(turn)
 
 
 def _in_colour(image: Image.Image) -> Image.Image:

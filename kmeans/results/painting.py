@@ -7,11 +7,13 @@ import pandas as pd
 from numba import uintp
 from PIL import Image
 
-from kmeans.core.checks import as_points
 from kmeans.core.compiled import chunk_rows, inlined, threaded
-from kmeans.core.fitting import nearest_centers
 from kmeans.data.photos import CHANNELS, Photo, decode
 from kmeans.results.clustering import Clustering
+
+# Not powers of two, which would put neighbouring colours in the same few sets of the processor's cache.
+_GREEN_STRIDE = 256 + 64
+_RED_STRIDE = 256 * _GREEN_STRIDE + 13 * 64
 
 
 def palette_of(centers: np.ndarray) -> np.ndarray:
@@ -31,37 +33,39 @@ def palette_table(clustering: Clustering) -> pd.DataFrame:
 
 
 @inlined
-def _code(pixels: np.ndarray, row: int) -> int:
-    line = uintp(row)
-    return uintp(np.int64(pixels[line, 0]) << 16 | np.int64(pixels[line, 1]) << 8 | np.int64(pixels[line, 2]))
+def _nearest(red: int, green: int, blue: int, channels: np.ndarray) -> int:
+    """The distance and the place share one integer, so that its minimum needs no branch."""
+    least = np.int32(2**30)
+    for place in range(channels.shape[1]):
+        r, g, b = red - channels[0, place], green - channels[1, place], blue - channels[2, place]
+        least = min(least, np.int32((r * r + g * g + b * b) << 8 | place))
+    return least & 255
 
 
 @threaded
-def _mark_colors(thread: int, n_threads: int, pixels: np.ndarray, table: np.ndarray) -> None:
+def _paint(
+    thread: int,
+    n_threads: int,
+    pixels: np.ndarray,
+    channels: np.ndarray,  # (3, k) the palette
+    known: np.ndarray,  # each colour's place + 1, or 0 until it is met. Threads can only write the same.
+    labels: np.ndarray,
+) -> None:
     first, last = chunk_rows(thread, n_threads, len(pixels))
-    for row in range(first, last):
-        code = _code(pixels, row)
-        if not table[code]:  # threads share lines that are only read, and fight over those that are written
-            table[code] = 1
-
-
-@threaded
-def _look_up(thread: int, n_threads: int, pixels: np.ndarray, table: np.ndarray, labels: np.ndarray) -> None:
-    first, last = chunk_rows(thread, n_threads, len(pixels))
-    for row in range(first, last):
-        labels[uintp(row)] = table[_code(pixels, row)]
+    for row in range(uintp(first), uintp(last)):
+        red, green, blue = np.int32(pixels[row, 0]), np.int32(pixels[row, 1]), np.int32(pixels[row, 2])
+        code = uintp(red * _RED_STRIDE + green * _GREEN_STRIDE + blue)
+        if known[code] == 0:
+            known[code] = _nearest(red, green, blue, channels) + 1
+        labels[row] = known[code] - 1
 
 
 def nearest_colors(pixels: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    """Each pixel's place in the palette: (height, width). Colours repeat, so each is measured only once."""
-    flat = pixels.reshape(-1, pixels.shape[-1]).view()
-    flat.flags.writeable = False  # as Pillow's arrays are, so that the kernels compile once
-    table, labels = np.zeros(2**24, np.uint8), np.empty(len(flat), np.uint8)
-    _mark_colors(flat, table)
-    codes = np.flatnonzero(table.view(bool))
-    colors = codes.astype(">u4").view(np.uint8).reshape(-1, 4)[:, 1:]
-    table[codes] = nearest_centers(as_points(colors.astype(float)), palette.astype(float))
-    _look_up(flat, table, labels)
+    """Each pixel's place in a palette of up to 255: (height, width). Each colour is measured only once."""
+    flat = pixels.reshape(-1, pixels.shape[-1])
+    flat.flags.writeable = False  # as Pillow's arrays are, so that the kernel compiles once
+    labels = np.empty(len(flat), np.uint8)
+    _paint(flat, palette.T.astype(np.int32, order="C"), np.zeros(256 * _RED_STRIDE, np.uint8), labels)
     return labels.reshape(pixels.shape[:2])
 
 

@@ -1,5 +1,7 @@
 import io
+import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -84,6 +86,13 @@ def test_clicks_place_each_centre_in_turn_and_back_undoes_one(visit):
     settle(page)
     assert page.url == links[1]
     assert middle(page.locator("[data-center='2']"))[1] < y
+    for cluster in (1, 0):
+        page.go_back()
+        settle(page)
+        expect(page.locator(".km-note")).to_contain_text(f"place centre {cluster + 1}.")
+    page.mouse.click(x, y + 160)
+    settle(page)
+    assert middle(page.locator("[data-center='0']")) == pytest.approx((x, y + 160), abs=4)
 
 
 def test_the_switches_draw_what_they_name(visit):
@@ -125,6 +134,38 @@ def test_it_works_on_a_phone_and_with_reduced_motion(visit):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
 
 
+def test_a_small_screen_shows_what_matters_and_nothing_overlaps(visit):
+    def edges(selector):
+        script = (
+            "all => all.map((each) => each.getBoundingClientRect()).map(({ top, bottom }) => [top, bottom])"
+        )
+        return page.locator(selector).evaluate_all(script)
+
+    page = visit("/?data=outlier&k=12&start=partition", color_scheme="dark")
+    expect(page.locator(".km-folded")).to_be_hidden()
+    assert "are empty" in last_caption(page)
+    assert edges(".km-caption")[0][1] <= edges(".km-curve")[0][0]
+
+    page = visit("/?data=moons", 760, 390, color_scheme="dark")
+    expect(page.get_by_text("Moons · Weakness: curved shapes")).to_be_in_viewport()
+    expect(page.locator(".km-play")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 390, "height": 760})
+    open_page(page, "Learn")
+    open_tab(page, "The algorithm")
+    menu, stages = edges(".st-key-menu a"), edges(".km-panel li")
+    assert menu[0][1] <= menu[-1][0]
+    assert len(stages) == 5 and all(top < bottom <= edges(".km-transport")[0][0] for top, bottom in stages)
+
+    def luminance(selector, part):
+        written = page.locator(selector).evaluate(f"element => getComputedStyle(element).{part}")
+        color = np.array(re.findall(r"\d+", written)[:3], float) / 255
+        return ((color + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    assert luminance("[role=tab][aria-selected=true] p", "color") > 4.5 * luminance(
+        ".stApp", "backgroundColor"
+    )
+
+
 def test_a_pasted_exercise_matches_on_the_page(visit):
     page = visit("/data")
     page.get_by_role("button", name="Paste a table").click()
@@ -156,6 +197,23 @@ def test_drawn_points_can_be_sprayed_erased_downloaded_and_used_elsewhere(visit)
     enter(page, "Clusters (k)", 1)
     open_page(page, "Results")
     expect(page.get_by_text(f"{sprayed} rows, 100%")).to_be_visible()
+
+
+def test_spray_at_an_edge_stays_in_sight(visit):
+    page = visit("/?data=drawn")
+    box = page.locator(".km-overlay").bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 9, box["y"] - 9, steps=40)
+    page.mouse.up()
+    settle(page)
+    points = pd.read_csv(io.BytesIO(download(page, "Points as CSV")))
+    plot = page.locator(".km-plot .js-plotly-plot")
+    for _ in range(2):
+        across, up = plot.evaluate("({ _fullLayout: { xaxis, yaxis } }) => [xaxis.range, yaxis.range]")
+        assert len(points) > 40 and points.x.between(*across).all() and points.y.between(*up).all()
+        page.set_viewport_size({"width": 900, "height": 720})
+        page.wait_for_function("document.querySelector('.km-plot .js-plotly-plot').layout.width < 500")
 
 
 def test_a_cleared_canvas_can_be_drawn_on_whatever_the_tool_and_scaling_were(visit):

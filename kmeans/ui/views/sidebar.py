@@ -30,7 +30,8 @@ def sidebar(*shown: str) -> Analysis:
         say(_whereabouts(analysis), tone="folded")
     fixed = settled(analysis.source)
     with st.sidebar:
-        _dataset(analysis)
+        with st.container():  # so that its hint moves no other control, which would fold up
+            _dataset(analysis)
         controls.number("k", "Clusters (k)", _k(analysis))
         if "method" in shown and "method" not in fixed:
             _method(analysis, automatic="start" not in shown and not isinstance(analysis.source, Example))
