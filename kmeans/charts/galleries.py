@@ -61,7 +61,7 @@ def size_note(photo: Photo, k: int) -> str:
 
 def _size(n_bytes: int) -> str:
     unit, name = (10**6, "MB") if n_bytes >= 10**6 else (1000, "kB") if n_bytes >= 1000 else (1, "bytes")
-    return f"{rounded(n_bytes / unit)} {name}"
+    return f"{rounded(n_bytes / unit)}\u00a0{name}"
 
 
 def _places(analysis: Analysis) -> np.ndarray:

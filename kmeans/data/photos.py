@@ -48,7 +48,7 @@ class Photo:
         return pd.DataFrame(self.sample, columns=list(CHANNELS), dtype=float)
 
     def dataset(self, name: str) -> Dataset:
-        made = f"The rows are {len(self.sample):,} of the photo's {self.width:,} × {self.height:,} pixels."
+        made = f"Each row is the colour of one of the photo's {self.width:,} × {self.height:,} pixels."
         return Dataset(name, self.frame, CHANNELS, remarks=tuple(filter(None, [made, self.credit])))
 
 

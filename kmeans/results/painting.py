@@ -39,7 +39,7 @@ def _nearest(red: int, green: int, blue: int, channels: np.ndarray) -> int:
     for place in range(channels.shape[1]):
         r, g, b = red - channels[0, place], green - channels[1, place], blue - channels[2, place]
         least = min(least, np.int32((r * r + g * g + b * b) << 8 | place))
-    return least & 255
+    return int(least & 255)
 
 
 @threaded

@@ -173,7 +173,7 @@ def test_a_pasted_exercise_matches_on_the_page(visit):
     page.get_by_role("button", name="Use this table").click()
     expect(page.get_by_text("Pasted table: 8 rows")).to_be_visible()
     open_page(page, "Watch")
-    page.evaluate("history.pushState({}, '', '?data=upload&scale=none&centers=2_10~5_8~1_2')")
+    page.evaluate("history.pushState({}, '', '?data=upload&k=3&scale=none&centers=2_10~5_8~1_2')")
     page.evaluate("dispatchEvent(new Event('popstate'))")
     settle(page)
     for inertia in ["67.00", "37.00", "29.00", "23.25", "19.69", "14.33"]:

@@ -149,5 +149,5 @@ def test_a_project_holds_the_photo_and_its_colours(tmp_path):
 
 def test_the_size_is_counted_as_the_textbooks_count_it():
     photo = read_photo(encoded(Image.new("RGB", (240, 180))))  # 1,036,800 bits, and 43,248 at k = 2
-    assert size_note(photo, 2) == "1 bit a pixel, not 24: 5.41 kB against 130 kB, uncompressed."
-    assert size_note(photo, 10).startswith("4 bits a pixel, not 24: 21.6 kB")
+    assert size_note(photo, 2) == "1 bit a pixel, not 24: 5.41\u00a0kB against 130\u00a0kB, uncompressed."
+    assert size_note(photo, 10).startswith("4 bits a pixel, not 24: 21.6\u00a0kB")

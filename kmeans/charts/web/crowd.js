@@ -27,7 +27,8 @@ export function paintCrowd(element) {
     yaxis._length + 2 * OVERHANG,
     devicePixelRatio,
   ];
-  const style = `left:${xaxis._offset - OVERHANG}px;top:${yaxis._offset - OVERHANG}px;width:${width}px;height:${height}px`;
+  const [left, top] = [xaxis._offset - OVERHANG, yaxis._offset - OVERHANG];
+  const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
   const canvas = html("canvas", { class: "km-crowd", width: width * zoom, height: height * zoom, style });
   const pen = canvas.getContext("2d");
   for (const { uid, x, y, marker, opacity } of traces) {

@@ -102,8 +102,8 @@ export class Player {
     this.root.dataset.layout = show.reels.length > 1 ? "pair" : single;
     this.boxes.original.hidden = !show.painting;
     this.boxes.regions.hidden = !show.reels[0].cells.length;
-    for (const name of ["lines", "switched"]) this.boxes[name].hidden = Boolean(this.gallery);
-    this.boxes.switched.hidden ||= show.reels[0].dots || Boolean(show.reels[0].bells);
+    this.boxes.lines.hidden = Boolean(this.gallery);
+    this.boxes.switched.hidden = Boolean(this.gallery || show.reels[0].dots || show.reels[0].bells);
     this.boxes.truth.hidden = !show.truth;
     this.stages.forEach(({ pointer, title }, i) => {
       pointer.reset(show, behind);

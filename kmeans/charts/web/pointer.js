@@ -11,7 +11,10 @@ const TURNS = new Map();
 export const TOOLS = { spray: "Spray", add: "Add", erase: "Erase", centers: "Centres" };
 
 export class Pointer {
-  /** `send` gets { place, moved: { cluster: [x, y] } } or { points }, and returns the edit's number. `began` is told of each press. */
+  /**
+   * `send` gets { place, moved: { cluster: [x, y] } } or { points }, and returns the edit's number.
+   * `began` is told of each press.
+   */
   constructor(overlay, send, began) {
     Object.assign(this, { overlay, send, began, tool: null, nextCenter: 0, moved: {}, sent: new Map() });
     this.cursor = new Cursor(overlay, (at) => {

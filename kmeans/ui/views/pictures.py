@@ -1,4 +1,4 @@
-"""The Results page's views of a photo and of the digits."""
+"""The views of a photo and of the digits, on Your data and Results."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from kmeans.results.exports import to_csv
 from kmeans.results.painting import encoded, full_size_png, palette_of, palette_table, repainted
 from kmeans.ui.shell import downloads
 from kmeans.ui.shell.text import say
-from kmeans.wording import counted, share
+from kmeans.wording import counted
 
 N_TYPICAL, N_DOUBTFUL = 5, 5
 MAX_NAMED = 16  # colours whose codes are written out
@@ -33,13 +33,22 @@ def _image(image: Image.Image, label: str, kind: str = "png", **options: object)
     return f"<img src='data:image/{kind};base64,{content}' alt='{escape(label)}'>"
 
 
+def _original(photo: Photo) -> str:
+    return _image(Image.fromarray(photo.preview), "The photo", "webp", quality=92)
+
+
+def photo_as_read(analysis: Analysis, photo: Photo) -> None:
+    say(*analysis.as_read.notes, tone="quiet")
+    st.html(f"<div class='km-photos km-alone'>{_original(photo)}</div>")
+
+
 @stage()
 def _before_and_after(analysis: Analysis) -> str:
     assert analysis.source.photo
     pixels, palette = analysis.source.photo.preview, palette_of(analysis.clustering.centers)
     after = f"In {counted(len(palette), 'colour')}"
     pictures = {
-        "Original": _image(Image.fromarray(pixels), "The photo", "webp", quality=92),
+        "Original": _original(analysis.source.photo),
         after: _image(repainted(pixels, palette), "The photo, repainted"),
     }
     figures = (
@@ -54,11 +63,7 @@ def photo_view(analysis: Analysis, photo: Photo) -> None:
     st.html(_before_and_after(analysis))
     swatches = (
         f"<div title='{code}'><div style='background:{code}'></div>"
-        + (
-            f"{code}<br>{share(part).replace('under ', '&lt;')}</div>"
-            if analysis.k <= MAX_NAMED
-            else "</div>"
-        )
+        f"{f'{code}<br>{part:.1%}' if analysis.k <= MAX_NAMED else ''}</div>"
         for code, part in zip(colors["hex"], colors["share"], strict=True)
     )
     st.html(f"<div class='km-swatches'>{''.join(swatches)}</div>")
