@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kmeans.core.tracing import trace
     from kmeans.data.reading import read_table
     from kmeans.estimator import KMeans
     from kmeans.interface import analyze, load
+    from kmeans.notebook import trace
     from kmeans.selection.choice import choose_k
 
 __all__ = ["KMeans", "analyze", "choose_k", "load", "read_table", "trace"]
@@ -21,7 +21,7 @@ _HOMES = {
     "load": "kmeans.interface",
     "choose_k": "kmeans.selection.choice",
     "read_table": "kmeans.data.reading",
-    "trace": "kmeans.core.tracing",
+    "trace": "kmeans.notebook",
 }
 
 

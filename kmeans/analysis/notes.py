@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.sources import settled
 from kmeans.analysis.stages import stage
 from kmeans.data.checkup import FarValues, Repeated, far_values, imbalances, repeated_columns
 from kmeans.data.planning import suggest_per
@@ -26,6 +27,8 @@ def offered_grouping(analysis: Analysis) -> Per | None:
 
 @stage("Checking the columns…")
 def findings(analysis: Analysis) -> list[Repeated | FarValues | str]:
+    if settled(analysis.source):  # there is nothing to act on
+        return []
     prepared = analysis.prepared
     dataset = analysis.dataset
     far = [

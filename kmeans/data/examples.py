@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans.data.dataset import Dataset
+from kmeans.data.pictures import digits, sample_photo
 
 Pair = tuple[float, float]
 
@@ -134,4 +135,7 @@ EXAMPLES = {
     "outlier": Example("An outlier", 2, _outlier),
     "units": Example("Mismatched units", 2, _units),
     "noise": Example("Uniform noise", 3, _noise),
+    "photo": Example("Photo of a flower", 8, lambda _: sample_photo("photo").frame),
+    "palace": Example("Photo of a palace", 16, lambda _: sample_photo("palace").frame),
+    "digits": Example("Handwritten digits", 10, lambda _: digits()),
 }

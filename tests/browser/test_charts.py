@@ -11,7 +11,8 @@ PAINTED = """(plot) => {
   const { xaxis, yaxis } = plot._fullLayout;
   const canvas = plot.querySelector('canvas');
   const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  const at = (x, y) => 4 * (Math.floor(2 * yaxis.d2p(y)) * canvas.width + Math.floor(2 * xaxis.d2p(x)));
+  const pixel = (axis, value, edge) => Math.floor(2 * (axis._offset + axis.d2p(value) - edge));
+  const at = (x, y) => 4 * (pixel(yaxis, y, canvas.offsetTop) * canvas.width + pixel(xaxis, x, canvas.offsetLeft));
   const hit = plot.data.flatMap(({ x, y }) => x.filter((_, i) => data[at(x[i], y[i]) + 3] > 0));
   return [hit.length, data.filter((value, i) => i % 4 === 3 && value).length / (data.length / 4)];
 }"""

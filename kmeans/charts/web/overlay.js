@@ -105,7 +105,7 @@ export class Overlay {
     const spokes = centers.map(() => []);
     if (switches.lines && frame.round > 0) {
       labels.forEach((cluster, row) =>
-        spokes[cluster].push(this.path([pointAt(show, row), centers[cluster]])),
+        spokes[cluster]?.push(this.path([pointAt(show, row), centers[cluster]])),
       );
     }
     this.layers.lines.replaceChildren(

@@ -91,5 +91,6 @@ def send() -> None:
 
 def forget() -> None:
     st.session_state.desk = Desk(heard=desk().heard)
+    settings.change(typed=None)
     if settings.get("data") in (UPLOAD, DRAWN):
         settings.change(data=None)

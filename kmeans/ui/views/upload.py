@@ -14,7 +14,7 @@ def bring_data() -> None:
 
     left, right = st.columns([4, 1], vertical_alignment="center")
     limits = f"up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
-    label = f"Upload a table of {limits}, or a saved project. It is kept for this tab only."
+    label = f"Upload a table of {limits}, a photo, or a saved project. It is kept for this tab only."
     with left:
         controls.uploader("file", label, intake.take, max_upload_size=MAX_BYTES // 2**20)
     box = right.popover("Paste a table", width="stretch", key="pasting", on_change="rerun")
