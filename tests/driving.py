@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -28,13 +29,19 @@ def find_browser():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
+def launch(playwright, profile=None):
+    """With a `profile` folder, the one context of a browser that keeps its compiled scripts there."""
     flags = [
         "--disable-background-networking",
         "--no-proxy-server",
         f"--host-resolver-rules=MAP {LAPTOP} 127.0.0.1",
     ]
-    return playwright.chromium.launch(executable_path=find_browser(), args=flags)
+    start = (
+        partial(playwright.chromium.launch_persistent_context, profile)
+        if profile
+        else playwright.chromium.launch
+    )
+    return start(executable_path=find_browser(), args=flags)
 
 
 @contextmanager

@@ -9,32 +9,47 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     if not find_browser():
         message = "No Chromium or Chrome was found. Install one, or set KMEANS_BROWSER to its path."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+    with sync_playwright() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
-def address(browser):
+def browser(playwright):
+    return launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def usual_context(playwright, tmp_path_factory):
+    """A page opens in half the time in a browser that has been there before."""
+    return launch(playwright, tmp_path_factory.mktemp("profile"))
+
+
+@pytest.fixture(scope="session")
+def address(playwright):
     with serve() as (url, _):
         yield url
 
 
 @pytest.fixture
-def visit(browser, address):
-    """Opens a link in a new browser. No script may fail, and no request may go to another host."""
+def visit(browser, usual_context, address):
+    """Opens a link in a new tab; with any option, in a new browser. No script may fail or ask another host."""
     contexts, faults = [], []
 
     def note(request):
         if not request.url.startswith(("http://127.0.0.1:", f"http://{LAPTOP}:", "file:", "blob:", "data:")):
             faults.append(request.url)
 
-    def open_link(link="/", width=1280, height=720, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
+    def open_link(link="/", width=1280, height=720, stranger=False, **options):
+        context = usual_context
+        if stranger or options or (width, height) != (1280, 720):
+            contexts.append(
+                context := browser.new_context(viewport={"width": width, "height": height}, **options)
+            )
+        page = context.new_page()
         page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note)
@@ -44,6 +59,7 @@ def visit(browser, address):
         return page
 
     yield open_link
-    for context in contexts:
-        context.close()
+    for opened in [*contexts, *usual_context.pages[1:]]:
+        opened.close()
+    usual_context.set_offline(False)
     assert not faults

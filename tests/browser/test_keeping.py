@@ -90,7 +90,7 @@ def test_all_work_survives_a_reload_and_comes_back_from_a_project_in_another_bro
     page.reload()
     check_everything(page)
 
-    other = visit("/data")
+    other = visit("/data", stranger=True)
     upload(other, "cut.kmeans", project[:-40])
     expect(other.get_by_role("alert")).to_contain_text("damaged or cut short")
     upload(other, "work.kmeans", project)
@@ -161,7 +161,7 @@ def test_a_duplicated_tab_works_on_a_copy(visit, customers):
 
 
 def test_forget_and_a_day_unused_leave_nothing_in_the_browser(visit, customers, address):
-    page = visit("/data")
+    page = visit("/data", stranger=True)
     name_a_cluster(page, customers)
     assert page.evaluate(RECORDS) == [1, 1]
     page.get_by_role("button", name="Forget").click()

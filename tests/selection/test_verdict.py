@@ -35,6 +35,10 @@ VERDICTS = {  # k, method, and the least agreement with the true groups
     "outlier": (2, "joined", 0.8),
     "units": (2, "mixture", 1),
     "noise": (1, "k-means", None),
+    "densities": (2, "mixture", 0.5),
+    "photo": (2, "k-means", None),
+    "palace": (2, "joined", None),
+    "digits": (6, "k-means", 0.35),
 }
 
 

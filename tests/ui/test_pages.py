@@ -31,7 +31,7 @@ FIXED_VIEWS = [
 ]
 FILES = {
     "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
-    "all alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n",
+    "nearly alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n1.5,4\n",
     "three rows": "a,b\n1.5,2\n3,4.5\n9,1\n",
     "duplicates": "a,b\n" + "1.5,2\n3,4.5\n7,7\n" * 10,
     "an outlier": "a\n0\n1\n10\n11\n1e12\n",
