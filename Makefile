@@ -1,13 +1,14 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("K-Means Lab needs Python 3.11 or later. Try: make run PYTHON=python3.11")
 
 .PHONY: run test lint
 
-run: $(VENV)/.app
+run: $(VENV)/.compiled
 	$(BIN)/streamlit run app.py $(ARGS)
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev $(VENV)/.compiled
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: $(VENV)/.dev node_modules
@@ -17,8 +18,13 @@ lint: $(VENV)/.dev node_modules
 	npx --no-install eslint
 
 $(VENV)/.app: requirements.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -c '$(NEW_ENOUGH); import pip' 2>/dev/null || { $(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear $(VENV); }
 	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+$(VENV)/.compiled: $(VENV)/.app $(wildcard kmeans/core/*.py kmeans/methods/*.py kmeans/selection/*.py)
+	@echo "Compiling the engine, once."
+	$(BIN)/python -m kmeans.warming
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.app pyproject.toml

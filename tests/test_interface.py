@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from kmeans import analyze, load
+from kmeans.core.fitting import fit
 from kmeans.data.examples import EXAMPLES, Blobs
 from kmeans.errors import InputError
 
@@ -92,6 +93,7 @@ def test_a_question_is_in_the_notes_with_its_answers(customers):
 @pytest.mark.parametrize("name", ["work.kmeans", "model.json"])
 def test_transactions_are_grouped_in_the_result_and_in_what_it_saves(orders, tmp_path, name):
     orders.to_csv(path := tmp_path / "orders.csv", index=False)
+    assert analyze(path, k=2).analysis.features == ("Quantity", "Price")
     assert any("per to “Customer”" in note for note in analyze(path, k=2).notes)
     result = analyze(path, per="Customer")
     assert result.rows.amount.sum() == pytest.approx((orders.Quantity * orders.Price).sum())
@@ -107,3 +109,13 @@ def test_reordering_columns_or_changing_a_unit_leaves_the_clusters_alone(seed):
     other = (frame * rng.choice([0.001, 2.54, 1000], 4))[frame.columns[rng.permutation(4)]]
     for k in (None, 5):
         assert analyze(frame, k=k).rows.cluster.equals(analyze(other, k=k).rows.cluster)
+
+
+def test_a_fit_that_stops_at_its_limit_says_so(customers, monkeypatch):
+    def hasty(X, k, seed, progress):
+        return fit(X, k, np.random.default_rng(seed), np.array(X[:k]), effort=0, max_iter=1)
+
+    options = {"k": 5, "method": "k-means"}
+    assert not any("limit" in note for note in analyze(customers, **options).notes)
+    monkeypatch.setattr("kmeans.methods.grouping.best_fit", hasty)
+    assert any("stopped at its limit" in note for note in analyze(customers, **options).notes)

@@ -1,17 +1,23 @@
 """What an analysis assumed and chose, in sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from kmeans.analysis.analysis import Analysis
+from kmeans.analysis.sources import settled
 from kmeans.analysis.stages import stage
 from kmeans.data.checkup import FarValues, Repeated, far_values, imbalances, repeated_columns
 from kmeans.data.planning import suggest_per
 from kmeans.data.reading import Question, Table
 from kmeans.data.scaling import SCALINGS
 from kmeans.data.transactions import Per
+from kmeans.results.rows import row_names
 from kmeans.wording import counted, quoted
 
 METHOD_WORDS = {"k-means": "k-means", "mixture": "a mixture", "joined": "joined cells"}
+CUT_SHORT = "k-means stopped at its limit of rounds, with a few rows still switching."
 MOST_FINDINGS = 3  # of each kind
 
 
@@ -22,9 +28,15 @@ def offered_grouping(analysis: Analysis) -> Per | None:
 
 @stage("Checking the columns…")
 def findings(analysis: Analysis) -> list[Repeated | FarValues | str]:
+    if settled(analysis.source):  # there is nothing to act on
+        return []
     prepared = analysis.prepared
-    far = far_values(analysis.suggested.frame, prepared)
-    return [*imbalances(prepared), *far[:MOST_FINDINGS], *repeated_columns(prepared)[:MOST_FINDINGS]]
+    dataset = analysis.dataset
+    far = [
+        replace(found, names=tuple(row_names(dataset, np.array(found.rows[:4]))))
+        for found in far_values(dataset.frame, prepared)[:MOST_FINDINGS]
+    ]
+    return [*imbalances(prepared), *far, *repeated_columns(prepared)[:MOST_FINDINGS]]
 
 
 def open_questions(analysis: Analysis) -> list[Question]:
@@ -94,5 +106,6 @@ def all_notes(analysis: Analysis) -> list[str]:
         *map(str, findings(analysis)),
         "" if spec.k else analysis.recommendation.sentence,
         method_note(analysis),
+        CUT_SHORT if analysis.clustering.cut_short else "",
     ]
     return list(filter(None, notes))

@@ -32,6 +32,7 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 # numba notices an edit to a kernel's own file, but not to a file whose code the kernel took in.
 _ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+_kept: list[Any] = []
 
 
 class _CacheFiles(IndexDataCacheFile):
@@ -63,7 +64,13 @@ def _cached(function: Function, **options: Any) -> Function:
         sources.update(Path(inspect.getfile(function)).read_bytes())
         cache._cache_file = _CacheFiles(cache.cache_path, cache._impl.filename_base, sources.digest())
         compiled._cache = cache
+        _kept.append(compiled)
     return compiled
+
+
+def cache_was_cold() -> bool:
+    """Whether this process has had to compile code that the cache on disk can keep."""
+    return any(compiled.stats.cache_misses for compiled in _kept)
 
 
 class _PartLibrary(JITCodeLibrary):

@@ -5,10 +5,9 @@ Rows come as `columns`, (n_features, n_rows), so that the inner loops run along 
 result must not depend on the other rows or on the number of threads.
 """
 
-import numba
 import numpy as np
 
-from kmeans.core.compiled import kernel
+from kmeans.core.compiled import kernel, reordered
 
 BLOCK = 512  # rows at a time, so that the scratch lines stay in the cache
 
@@ -63,8 +62,7 @@ def _fill_densities(
                     total[row] -= 0.5 * line[row] * line[row]
 
 
-# Reordering lets the sums use vector registers. The order is fixed when this is compiled.
-@numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"}, _nrt=False)
+@reordered  # so that the sums can use vector registers
 def _fill_moments(
     columns: np.ndarray, shares: np.ndarray, masses: np.ndarray, means: np.ndarray, covariances: np.ndarray
 ) -> None:

@@ -1,6 +1,6 @@
 """`fit_method`: k groups by any method, and the recorded steps of the two that go beyond k-means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -26,6 +26,7 @@ class Grouping:
     method: Method
     labels: np.ndarray  # (n_rows,) from 0 for the largest group; always `rule.assign` of the rows
     rule: Rule
+    cut_short: bool = False  # k-means stopped at its limit of rounds
 
     @property
     def k(self) -> int:
@@ -62,7 +63,8 @@ def fit_method(
     if method == "joined":
         return _join(X, k, seed, progress).grouping
     if method == "k-means":
-        return _by_size("k-means", CenterRule(best_fit(X, k, seed, progress).centers), X)
+        found = best_fit(X, k, seed, progress)
+        return replace(_by_size("k-means", CenterRule(found.centers), X), cut_short=found.cut_short)
     points = _mixture_sample(X, k, seed)
     start = best_fit(points, k, seed, stage(progress, 0, 0)).centers
     return _by_size("mixture", grow_mixture(points, start, stage(progress, 0, 1))[-1].rule, X)

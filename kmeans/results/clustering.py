@@ -1,6 +1,6 @@
 """A finished clustering of a dataset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ class Placement:
     labels: np.ndarray  # by the rule, so not always the nearest centre's
     distances: np.ndarray  # to the row's centre
     limits: np.ndarray  # (k,) the distance past which a row is far away
+    cut_short: bool = field(default=False, kw_only=True)  # the fit stopped at its limit of rounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,13 @@ class Clustering(Placement):
     @property
     def far(self) -> np.ndarray:
         return self.distances > self.limits[self.labels]
+
+    @property
+    def marks(self) -> np.ndarray:
+        """Where a picture numbers each cluster. A ring's mean is not on the ring, so a member stands in."""
+        return (
+            self.prepared.X[self.typical(1)] if self.method == "joined" and self.sizes.all() else self.centers
+        )
 
     def values(self, column: str) -> np.ndarray:
         """A column of numbers in the file's units, for the rows that took part. Gaps are NaN."""

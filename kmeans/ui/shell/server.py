@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from subprocess import Popen
 from threading import Thread
 from time import monotonic
 from zlib import crc32
@@ -78,6 +79,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_free_closed_sessions())
     yield
     sweeper.cancel()
+    for process in _compilers:
+        process.terminate()
 
 
 def _warm_up() -> None:
@@ -92,11 +95,14 @@ def _warm_up() -> None:
             "scipy.spatial",
         ):
             import_module(module)
+        if import_module("kmeans.core.compiled").cache_was_cold():
+            _compilers.append(import_module("kmeans.warming").compile_aside())
     finally:
         gc.freeze()
         gc.enable()
 
 
+_compilers: list[Popen] = []
 _warming = Thread(target=_warm_up, daemon=True)
 
 

@@ -72,13 +72,14 @@ def _scatter(analysis: Analysis) -> None:
     solid = deep and settings.get("solid")
     plane = plane_of(analysis, None, 3) if solid else current.plane(analysis)
     rows = row_names(analysis.dataset, prepared.rows[plane.rows])
-    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.centers, analysis.names, rows)
+    picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.marks, analysis.names, rows)
     components.chart(f"scatter-{solid}", picture, "The rows by cluster", 450 if plane.components else 500)
     facts = [
         f"Inertia {number(clustering.inertia)}." if clustering.method == "k-means" else "",
         f"Gaps filled in {counted(prepared.n_filled, 'row')}." if prepared.n_filled else "",
         f"Left out: {counted(len(prepared.left_out), 'row')}." if len(prepared.left_out) else "",
         notes.unassigned(analysis),
+        notes.CUT_SHORT if clustering.cut_short else "",
         plane.note,
     ]
     with st.container(horizontal=True, wrap=False):
