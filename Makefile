@@ -9,7 +9,7 @@ run: $(VENV)/.compiled
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: $(VENV)/.dev $(VENV)/.compiled
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev node_modules
 	$(BIN)/ruff check
@@ -22,7 +22,7 @@ $(VENV)/.app: requirements.txt
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
 
-$(VENV)/.compiled: $(VENV)/.app $(wildcard kmeans/core/*.py kmeans/methods/*.py kmeans/selection/*.py)
+$(VENV)/.compiled: $(VENV)/.app $(wildcard kmeans/core/*.py kmeans/methods/*.py kmeans/results/*.py)
 	@echo "Compiling the engine, once."
 	$(BIN)/python -m kmeans.warming
 	touch $@

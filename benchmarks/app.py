@@ -1,6 +1,6 @@
 """The app in a real browser, beside a bare Streamlit page and a plain script.
 
-python -m benchmarks.app [start] [redraw] [million] [sizes]
+python -m benchmarks.app [start] [redraw] [million] [downloads] [sizes]
 """
 
 import io
@@ -20,7 +20,7 @@ from sklearn.preprocessing import StandardScaler
 import kmeans
 from benchmarks.browsing import BARE, OURS, change_number, make_table, memory_trace, redraw_seconds
 from benchmarks.timing import ms, print_head, print_row, timed
-from tests.driving import launch, open_page, serve, settle
+from tests.driving import download, launch, open_page, open_tab, serve, settle
 
 SCRIPT = """import sys, pandas, sklearn.cluster, sklearn.preprocessing
 X = sklearn.preprocessing.StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]))
@@ -167,6 +167,25 @@ def million(browser):
             )
 
 
+def downloads(browser):
+    print_head("Rows as CSV, with negative numbers", "Rows × columns", "Upload", "Download", "Ratio")
+    with tempfile.TemporaryDirectory() as folder, serve(OURS) as (url, _):
+        page = warmed_page(browser, url)
+        for n_rows, n_columns in [(15_499, 2_000), (200_000, 15), (2_000_000, 15)]:
+            path = Path(folder) / f"{n_rows}.csv"
+            (make_table(n_rows, n_columns) % 20 - 10).round(2).to_csv(path, index=False)
+            open_page(page, "Your data")
+            upload = timed(partial(upload_file, page, path))
+            settle(page)
+            open_page(page, "Results")
+            open_tab(page, "Download")
+            seconds = timed(partial(download, page, "Rows as CSV"))
+            print_row(
+                f"{n_rows:,}×{n_columns:,}", f"{upload:.1f} s", f"{seconds:.1f} s", f"{seconds / upload:.1f}×"
+            )
+    page.context.close()
+
+
 def sizes(browser):
     views = [
         *[("link", name) for name in ("Watch", "Choose k", "Results")],
@@ -201,7 +220,7 @@ def sizes(browser):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, redraw, million, sizes)}
+    parts = {part.__name__: part for part in (start, redraw, million, downloads, sizes)}
     with sync_playwright() as playwright:
         chromium = launch(playwright)
         for name in sys.argv[1:] or parts:

@@ -12,6 +12,7 @@ from kmeans.core.ahead import compile_ahead
 
 def compile_everything() -> None:
     from kmeans.methods import METHODS, fit_method
+    from kmeans.results.painting import nearest_colors
     from kmeans.selection import choose_k
     from kmeans.selection.segments import recommend
 
@@ -22,6 +23,7 @@ def compile_everything() -> None:
         recommend(X, 1)
         for method in METHODS:
             fit_method(X, 2, method)
+    nearest_colors(np.zeros((2, 2, 3), np.uint8), np.zeros((2, 3), np.uint8))
 
 
 def compile_aside() -> subprocess.Popen:

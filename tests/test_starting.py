@@ -66,7 +66,11 @@ EVERY_PAGE = """
 from kmeans import analyze
 from kmeans.charts.scenes import method_reel_of, reel_of, report_of
 from kmeans.core.compiled import cache_was_cold
-import numpy as np, pandas as pd
+from kmeans.results.painting import encoded, full_size_png
+from PIL import Image
+import io, numpy as np, pandas as pd
+photo = analyze(io.BytesIO(encoded(Image.linear_gradient("L")))).analysis.source.photo
+full_size_png(photo, np.eye(3, dtype=np.uint8))
 for shape in [(150, 2), (12_000, 8)]:
     analysis = analyze(pd.DataFrame(np.random.default_rng(0).normal(size=shape))).analysis
     analysis.choice, reel_of(analysis), report_of(analysis), analysis.clustering.borderline(3)

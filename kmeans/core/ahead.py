@@ -24,4 +24,4 @@ def compile_ahead() -> None:
     best_fit(small, 3)
     fit(long, 8, rng, max_iter=1)
     fit(long, 2, rng, np.zeros((2, 16)), effort=0, max_iter=1)  # with a cluster to refill
-    fit(wide, 50, rng, max_iter=1)
+    fit(wide, 55, rng, max_iter=1)

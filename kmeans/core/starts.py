@@ -98,7 +98,8 @@ def plus_plus_rows(X: Points, weights: np.ndarray, draws: np.ndarray) -> np.ndar
     nearest, closer = np.ones(X.shape[0]), np.ones(X.shape[0], np.uint32)
     remaining = np.empty((n_candidates, -(-X.shape[0] // BLOCK)))
     blocks = np.add.reduceat(weights if len(weights) else nearest, np.arange(0, X.shape[0], BLOCK))
-    worth_sifting = 4 <= n_candidates <= WIDTH and X.shape[1] >= 12 and X.size >= 100_000
+    fewest = 4 if isinstance(X, Sparse) else 6  # below about 55 clusters, dense rows are quicker measured
+    worth_sifting = fewest <= n_candidates <= WIDTH and X.shape[1] >= 12 and X.size >= 100_000
     sieve = Sieve(X) if worth_sifting else None
     for pick in range(n_clusters):
         _draw_rows(weights, nearest, blocks, draws[pick], candidates)

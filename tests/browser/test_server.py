@@ -87,6 +87,7 @@ def test_a_closed_tabs_upload_and_downloads_are_freed(visit, customers, tmp_path
             page.get_by_role("button", name="Rows as CSV").click()
         ask, exported = page.context.request, started.value.url
         assert ask.get(f"{url}/tables").text() != "0" and ask.get(exported).ok
+        assert "content-encoding" not in ask.get(exported).headers
         page.close()
         deadline = time.monotonic() + 30
         while ask.get(f"{url}/tables").text() != "0":

@@ -56,7 +56,7 @@ def test_bounds_give_the_bits_that_margins_give(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(7))
 def test_the_sieve_changes_no_pick_of_plus_plus(seed, monkeypatch):
-    X, draws = checks.as_points(np.tile(wide_case(seed)[0], (6, 1))), np.random.default_rng(0).random((40, 5))
+    X, draws = checks.as_points(np.tile(wide_case(seed)[0], (6, 1))), np.random.default_rng(0).random((40, 6))
     sifted = starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws)
     monkeypatch.setattr(starts, "Sieve", lambda X: None)
     assert np.array_equal(sifted, starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws))

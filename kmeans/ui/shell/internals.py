@@ -10,9 +10,12 @@ from streamlit import net_util, runtime
 from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.web import skills
+from streamlit.web.server.starlette import starlette_gzip_middleware
 
 # Streamlit knows a file over 1 MB by three samples of it, and would hand out another's that matches in those.
 memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
+# It would gzip each download, which takes several times as long as making it.
+starlette_gzip_middleware._STARLETTE_HANDLES_MEDIA_AND_RANGE = False  # type: ignore[misc]
 # It would ask an outside service for this machine's public address, when a WebSocket comes from a strange origin.
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 # It would offer to install coding skills, in a toast over the lecture.
