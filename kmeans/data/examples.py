@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from kmeans.data.bundled import iris, wine
 from kmeans.data.dataset import Dataset
 from kmeans.data.pictures import digits, sample_photo
 
@@ -96,14 +97,6 @@ def _noise(_: Blobs) -> pd.DataFrame:
     return pd.DataFrame(np.random.RandomState(0).uniform(0, 10, (400, 2)), columns=["x", "y"])
 
 
-def _classic(name: str, classes: str) -> pd.DataFrame:
-    from sklearn import datasets  # takes a second, so only when asked for
-
-    data = getattr(datasets, f"load_{name}")()
-    frame = pd.DataFrame(data.data, columns=[column.replace("_", " ") for column in data.feature_names])
-    return frame.assign(**{classes: np.char.replace(data.target_names[data.target], "_", " ")})
-
-
 EXAMPLES = {
     "three-blobs": Example(
         "Three blobs", 3, lambda _: _table(_normal(42, (30, (2, 2), 1), (30, (7, 7), 1), (30, (2, 8), 1)))
@@ -117,8 +110,8 @@ EXAMPLES = {
         lambda _: _table(_normal(1, (100, (1, 1), 0.75), (100, (-1, -1), 0.5), (100, (0, 0), 0.75))),
     ),
     "blobs": Example("Adjustable blobs", Blobs().groups, _blobs),
-    "iris": Example("Iris", 3, lambda _: _classic("iris", "species"), n_features=2),
-    "wine": Example("Wine", 3, lambda _: _classic("wine", "cultivar"), scaling="standard"),
+    "iris": Example("Iris", 3, lambda _: iris(), n_features=2),
+    "wine": Example("Wine", 3, lambda _: wine(), scaling="standard"),
     "moons": Example("Moons", 2, lambda _: _arcs((120, (0, 0), 1, 0, 1), (120, (1, 0.5), 1, 1, 2))),
     "rings": Example("Rings", 2, lambda _: _arcs((200, (0, 0), 1.2, 0, 2), (100, (0, 0), 0.45, 0, 2))),
     "stretched": Example("Stretched blobs", 3, _stretched),
