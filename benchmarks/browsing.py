@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from tests.driving import STREAMLIT
+from tests.driving import STREAMLIT, open_page, settle
 
 OURS = (*STREAMLIT, "app.py")
 BARE = (*STREAMLIT, "benchmarks/bare.py")  # run from the same folder, so with the same configuration
+POINT = ".js-plotly-plot .point"
 
 # From the next key press or click to the frame after the last change in sight.
 STOPWATCH = """() => {
@@ -41,10 +42,38 @@ def redraw_seconds(page, act):
     return page.wait_for_function(STOPPED, polling=200, timeout=90_000).json_value()
 
 
-def change_number(page, label, value):
-    field = page.get_by_label(label, exact=True)
-    field.fill(str(value))
-    return redraw_seconds(page, lambda: field.press("Enter"))
+def change(page, label, value):
+    """Seconds to redraw after a field gets this value, or a list this option."""
+    field = page.locator(f'input[aria-label="{label}"]')
+    if field.get_attribute("role") != "combobox":
+        field.fill(str(value))
+        return redraw_seconds(page, lambda: field.press("Enter"))
+    field.click()
+    field.fill(value)
+    page.wait_for_timeout(300)  # for the list to unfold
+    return redraw_seconds(page, page.get_by_role("option", name=value).first.click)
+
+
+def new_page(browser):
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page.set_default_timeout(90_000)
+    return page
+
+
+def warmed_page(browser, url):
+    page = new_page(browser)
+    page.goto(f"{url}/choose-k")
+    settle(page)
+    for title in ("Results", "Compare", "Your data"):
+        open_page(page, title)
+    return page
+
+
+def upload_file(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+    page.wait_for_function(
+        "name => document.querySelector('.km-heading')?.textContent.startsWith(name)", arg=path.name
+    )
 
 
 def make_table(n_rows, n_columns, seed=0):

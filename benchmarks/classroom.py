@@ -6,9 +6,11 @@ python -m benchmarks.classroom [--students 30] [--seconds 300] [--pause 10]
 import argparse
 import asyncio
 import random
+import re
 import tempfile
 import time
-from collections import defaultdict
+import zipfile
+from collections import defaultdict, namedtuple
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +27,8 @@ BARE_PAGES = (*STREAMLIT, "benchmarks/bare_pages.py")
 MENU = ":is(.st-key-menu, [data-testid=stSidebarNav]) a"
 
 # Notes whose file and column names the server sends this browser, whether or not they reach the screen.
-LISTENER = """window.heardOf = new Set();
+LISTENER = """window.heardOf = new Set(JSON.parse(sessionStorage.heardOf ?? "[]"));
+addEventListener("pagehide", () => (sessionStorage.heardOf = JSON.stringify([...heardOf])));
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
@@ -36,6 +39,8 @@ window.WebSocket = class extends WebSocket {
 };"""
 FINDINGS = """() => [[...heardOf],
   [...document.querySelectorAll(".km-error, [data-testid=stException]")].map((error) => error.textContent)]"""
+
+Outcome = namedtuple("Outcome", "log cores memory")
 
 
 class Student:
@@ -60,7 +65,12 @@ class Student:
             await self.page.get_by_text(f"{file.name}:").wait_for()
             await self.open("Results")
         while time.monotonic() < deadline:
-            if self.rng.random() < 0.25 or self.title in ("Your data", "Learn"):
+            lot = self.rng.random()
+            if lot < 0.05:
+                await self.reload()
+            elif lot < 0.3 and (self.title == "Watch" or file) and self.title != "Learn":
+                await self.download(file)
+            elif lot > 0.75 or self.title in ("Your data", "Learn"):
                 await self.open(self.rng.choice([title for title in PAGES if title != self.title]))
             else:
                 await self.change_k()
@@ -76,6 +86,22 @@ class Student:
         self.title = title
         await self.timed("page changes", self.page.locator(MENU, has_text=title).click)
 
+    async def reload(self):
+        began = time.monotonic()
+        await self.page.reload()
+        await self.page.wait_for_selector(".js-plotly-plot .point, .km-columns td")
+        self.log["reloads"].append(time.monotonic() - began)
+
+    async def download(self, file):
+        """The project for those who have a file, and for the others Watch's animation."""
+        began = time.monotonic()
+        async with self.page.expect_download() as started:
+            await self.page.get_by_role("button", name="Save project" if file else "Animation").click()
+        path = await (await started.value).path()
+        self.log["downloads"].append(time.monotonic() - began)
+        if strangers := owners_of(path) - {self.number}:
+            self.log["leaks"].append((self.number, strangers))
+
     async def change_k(self):
         self.k = self.rng.choice([k for k in range(2, 9) if k != self.k])
         field = self.page.locator("input[aria-label='Clusters (k)']")
@@ -90,6 +116,17 @@ class Student:
         self.log["errors"] += errors
 
 
+def owners_of(path):
+    """The students whose names are in a download, or at the top of a file in it."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as project:
+            content = b"".join(project.open(name).read(100_000) for name in project.namelist())
+    else:
+        with path.open("rb") as file:
+            content = file.read(10_000_000)
+    return {int(owner) for owner in re.findall(rb"student(\d+)_", content)}
+
+
 def cpu_seconds(server):
     """So far, of the server and of the browsers with their driver."""
     used = {child.pid: sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True)}
@@ -97,7 +134,7 @@ def cpu_seconds(server):
 
 
 async def hold_class(command, n_students, seconds, pause, files):
-    log, ours = defaultdict(list), command is OURS
+    log = defaultdict(list)
     async with async_playwright() as playwright:
         browser = await launch(playwright)
         with serve(command) as (url, process):
@@ -114,15 +151,7 @@ async def hold_class(command, n_students, seconds, pause, files):
                 await asyncio.wait_for(lesson, seconds + 240)
             cores = "{:.2f}, {:.2f}".format(*(cpu_seconds(process) - before) / (time.monotonic() - began))
         await browser.close()
-    fifths = " → ".join(f"{max(part) / 1e6:.0f}" for part in np.array_split(samples, 5))
-    spread = [
-        "{:.2f} s, {:.2f} s".format(*np.percentile(log[kind], [50, 95])) + f" ({len(log[kind])})"
-        if log[kind]
-        else ""
-        for kind in ("redraws", "page changes")
-    ]
-    print_row("Ours" if ours else "Bare pages", *spread, len(log["errors"]), len(log["leaks"]), cores, fifths)
-    return log
+    return Outcome(log, cores, " → ".join(f"{max(part) / 1e6:.0f}" for part in np.array_split(samples, 5)))
 
 
 def main():
@@ -136,28 +165,22 @@ def main():
         for number, path in files.items():
             table = make_table(1_000_000, 10) if number == 0 else make_table(400, 5, number)
             table.add_prefix(path.stem).to_csv(path, index=False)
-        timings = [f"{kind}: median, 95th percentile (count)" for kind in ("Redraws", "Page changes")]
-        title = (
-            f"{arguments.students} browsers for {arguments.seconds} s, pausing about {arguments.pause:g} s"
+        ours, bare = (
+            asyncio.run(hold_class(command, arguments.students, arguments.seconds, arguments.pause, files))
+            for command in (OURS, BARE_PAGES)
         )
-        print_head(
-            title,
-            "",
-            *timings,
-            "Errors",
-            "Leaks",
-            "Cores used: server, browsers",
-            "Peak MB in each fifth of the time",
-        )
-        ours = asyncio.run(hold_class(OURS, arguments.students, arguments.seconds, arguments.pause, files))
-        bare = asyncio.run(
-            hold_class(BARE_PAGES, arguments.students, arguments.seconds, arguments.pause, files)
-        )
-    print(
-        f"\nSlowest 5% of redraws: {np.percentile(ours['redraws'], 95) / np.percentile(bare['redraws'], 95):.1f}×"
-    )
-    if ours["errors"] or ours["leaks"]:
-        raise SystemExit(f"Errors: {ours['errors']}\nLeaks: {ours['leaks']}")
+    title = f"{arguments.students} browsers for {arguments.seconds} s, pausing about {arguments.pause:g} s"
+    print_head(title, "Median, 95th percentile (count)", "Ours", "Bare pages", "Ratios")
+    for kind in ("redraws", "page changes", "downloads", "reloads"):
+        if all(times := [ours.log[kind], bare.log[kind]]):
+            marks = np.array([np.percentile(each, [50, 95]) for each in times])
+            cells = (f"{a:.2f} s, {b:.2f} s ({len(each)})" for (a, b), each in zip(marks, times, strict=True))
+            print_row(kind.capitalize(), *cells, "{:.1f}×, {:.1f}×".format(*marks[0] / marks[1]))
+    print_row("Errors, leaks", *(f"{len(c.log['errors'])}, {len(c.log['leaks'])}" for c in (ours, bare)), "")
+    print_row("Cores used by the server, the browsers", ours.cores, bare.cores, "")
+    print_row("Peak MB in each fifth of the time", ours.memory, bare.memory, "")
+    if ours.log["errors"] or ours.log["leaks"]:
+        raise SystemExit(f"Errors: {ours.log['errors']}\nLeaks: {ours.log['leaks']}")
 
 
 if __name__ == "__main__":
