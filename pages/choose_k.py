@@ -1,12 +1,11 @@
 """How many clusters are there, if any?"""
 
+from kmeans.ui.shell import controls
 from kmeans.ui.views import choosing
 from kmeans.ui.views.sidebar import sidebar
 
 analysis = sidebar("k_max")
 choosing.verdict(analysis)
 choosing.picture_and_elbow(analysis)
-choosing.reasons(analysis)
-choosing.segments_and_scores(analysis)
-choosing.neighbours(analysis)
-choosing.closer_look(analysis)
+controls.folded("Why, and the scores for each k", lambda: choosing.reasons(analysis))
+controls.folded("A closer look at the chosen k", lambda: choosing.closer_look(analysis))

@@ -6,11 +6,11 @@ from kmeans.ui.views.sidebar import RUN, sidebar
 
 controls.tabs(
     {
-        "idea": ("The idea", learning.idea),
-        "algorithm": ("The algorithm", learning.algorithm),
-        "formulas": ("The formulas", learning.in_formulas),
+        "idea": ("Idea", learning.idea),
+        "algorithm": ("Algorithm", learning.algorithm),
+        "formulas": ("Formulas", learning.in_formulas),
         "stopping": ("Where it stops", learning.stopping),
-        "weaknesses": ("Strengths and weaknesses", learning.strengths_and_weaknesses),
-        "code": ("The same in code", lambda: learning.code(sidebar(*RUN))),
+        "weaknesses": ("Pros and cons", learning.strengths_and_weaknesses),
+        "code": ("Code", lambda: learning.code(sidebar(*RUN))),
     }
 )

@@ -1,9 +1,9 @@
 """Was my file read right, and which columns count?"""
 
 from kmeans.ui.views import asking, columns, leaving, pictures, reading, upload
-from kmeans.ui.views.sidebar import sidebar
+from kmeans.ui.views.sidebar import data_sidebar
 
-analysis = sidebar()
+analysis = data_sidebar()
 upload.bring_data()
 asking.questions(analysis)
 reading.heading(analysis)

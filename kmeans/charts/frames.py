@@ -97,9 +97,10 @@ class Truth:
 
 @dataclass(frozen=True)
 class Offer:
-    """A better method, on a button at the last step."""
+    """A better method or scaling, on a button at the last step."""
 
-    method: str
+    setting: str
+    value: str
     label: str
 
 

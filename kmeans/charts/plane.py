@@ -124,8 +124,8 @@ def make_plane(
     if columns is None and n_features > n_axes:
         origin = drawn.mean(axis=0)
         basis, shares = _principal_components(drawn - origin, n_axes)
-        of_what = " of the spread" if n_axes == 2 else ""  # slanted titles have less room
-        axes = [titled(f"Component {i} ({share(part)}{of_what})") for i, part in enumerate(shares, 1)]
+        of_what = [" of the spread" * (n_axes == 2), "", ""]  # only a level title has the room
+        axes = [titled(f"Component {i + 1} ({share(part)}{of_what[i]})") for i, part in enumerate(shares)]
         notes.insert(0, f"A projection of {n_features} columns onto principal components.")
         for number, (part, weights) in enumerate(zip(shares.tolist(), basis.T.tolist(), strict=True), 1):
             named = zip((measure.name for measure in measures), weights, strict=True)

@@ -133,3 +133,20 @@ def test_a_stroke_just_before_a_page_change_counts_and_the_page_opens(visit):
         expect(page.get_by_text("Learning without labels")).to_be_visible()
         open_page(page, "Watch")
         expect(page.locator(".km-plot .point")).to_have_count(count)
+
+
+@pytest.mark.parametrize(
+    ("link", "label"),
+    [
+        ("/results", "Name of cluster 2"),
+        ("/by-hand?tab=homework", "Centre 2: y"),
+        ("/by-hand", "Up to 30 points"),
+    ],
+)
+def test_text_that_is_still_being_typed_survives_a_reload(visit, link, label):
+    page = visit(link)
+    page.get_by_label(label).fill("A(1, 2)")
+    page.reload()
+    expect(page.get_by_label(label)).to_have_value("A(1, 2)")
+    open_page(page, "Watch")  # which sends it
+    page.get_by_role("button", name="Save project").wait_for()

@@ -8,7 +8,7 @@ from kmeans.exercises.working import work
 from tests.driving import choose, download, enter, open_page, settle
 from tests.lessons.test_links import LESSON_LINKS
 
-SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-line-0, [data-testid=stFileUploader]"
+SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-weaknesses, [data-testid=stFileUploader]"
 
 UNNAMED = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, [role=img]')]
   .filter((e) => e.checkVisibility() && !e.closest('[aria-hidden=true], [inert]'))
@@ -108,7 +108,7 @@ def test_the_pseudocode_lights_up_and_a_weakness_opens_its_example(visit):
     for stage in ("Pick", "Assign", "Move", "Compare", "Assign"):
         expect(page.locator(".km-panel [aria-current]")).to_contain_text(stage)
         page.keyboard.press("PageDown")
-    page.get_by_role("tab", name="Strengths").click()
+    page.get_by_role("tab", name="Pros and cons").click()
     page.get_by_role("link", name="Rings").hover()
     expect(page.get_by_role("link", name="Rings")).to_have_attribute("href", "/?data=rings")
     page.get_by_role("link", name="Rings").click()

@@ -34,14 +34,14 @@ def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, custom
     assert json.loads(model)["version"] == 2
 
     page = visit("/results?tab=assign")
-    upload(page, "next.csv", customers.to_csv(index=False), uploader=1)
+    upload(page, "next.csv", customers.to_csv(index=False))
     expect(page.get_by_role("alert")).to_contain_text("“next.csv” could not be used. The file lacks “x”")
-    upload(page, "model.json", model)
+    upload(page, "model.json", model, uploader=1)
     expect(page.get_by_text("Using “model.json”: 3 clusters")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     for uploader, name, content, cause in [
-        (0, "cut.json", model[:90], "damaged"),
-        (1, "a.csv", "a\n1", "lacks"),
+        (1, "cut.json", model[:90], "damaged"),
+        (0, "a.csv", "a\n1", "lacks"),
     ]:
         upload(page, name, content, uploader)
         expect(page.get_by_role("alert")).to_contain_text(name)
@@ -52,6 +52,7 @@ def test_from_upload_to_animation_to_downloads_to_next_months_file(visit, custom
 
 def test_a_bad_file_loses_nothing_and_a_new_file_starts_with_fresh_names(visit, customers):
     page = with_file(visit, customers.to_csv(index=False))
+    open_page(page, "Watch")
     enter(page, "Clusters (k)", 4)
     open_page(page, "Results")
     enter(page, "Name of cluster 1", "Students")
@@ -144,7 +145,7 @@ def test_transactions_become_customers_who_can_be_found_left_out_and_followed(vi
     rows = pd.read_csv(io.BytesIO(download(page, "Rows as CSV")))
     assert (rows["flags"] == "left out").equals((rows.orders > 11) | (rows.Customer == "C1007"))
     open_tab(page, "Assign")
-    upload(page, "later.csv", orders.iloc[::3].to_csv(index=False), uploader=1)
+    upload(page, "later.csv", orders.iloc[::3].to_csv(index=False))
     expect(page.get_by_role("heading", name="Who moved where")).to_be_visible()
 
 
@@ -156,6 +157,7 @@ def test_a_second_tab_sees_nothing_of_the_upload_and_leaves_the_first_alone(visi
     assert "income" not in other.content()
     upload(other, "tiny.csv", "a,b\n1.5,2\n3,4.5\n9,1\n")
     expect(other.get_by_role("heading", name="tiny.csv")).to_be_visible()
+    open_page(other, "Results")
     enter(other, "Clusters (k)", 2)
     open_page(page, "Results")
     expect(page.get_by_text("59 rows")).to_be_visible()
@@ -199,12 +201,14 @@ def test_a_second_file_and_another_sheet_leave_no_stale_choices(visit, customers
         customers.head(40).add_prefix("new ").to_excel(writer, sheet_name="Short", index=False)
     upload(page, "book.xlsx", book.getvalue())
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Your file: book.xlsx")
-    page.get_by_text("Axes").click()
-    choose(page, "Across", "age")
+    open_page(page, "Results")
+    page.get_by_text("More settings").click()
+    choose(page, "Axis across", "age")
+    enter(page, "Clusters (k)", 7)
+    open_page(page, "Your data")
     choose(page, "Sheet", "Short")
     page.get_by_text("Preview, and how").click()
     enter(page, "Foot rows to skip", 5)
-    enter(page, "Clusters (k)", 7)
     expect(page.get_by_role("heading", name="book.xlsx: 35 rows")).to_be_visible()
     assert page.url.endswith("/data?data=upload&k=7")
 

@@ -151,7 +151,7 @@ def test_a_small_screen_shows_what_matters_and_nothing_overlaps(visit):
     expect(page.locator(".km-play")).to_be_in_viewport(ratio=1)
     page.set_viewport_size({"width": 390, "height": 760})
     open_page(page, "Learn")
-    open_tab(page, "The algorithm")
+    open_tab(page, "Algorithm")
     menu, stages = edges(".st-key-menu a"), edges(".km-panel li")
     assert menu[0][1] <= menu[-1][0]
     assert len(stages) == 5 and all(top < bottom <= edges(".km-transport")[0][0] for top, bottom in stages)
@@ -320,3 +320,13 @@ def test_the_last_step_offers_a_better_method_which_plays_in_the_same_player(vis
     assert "likeliest bell" in last_caption(page)
     expect(page.locator(".km-bells path")).to_have_count(4)
     expect(page.locator(".km-curve")).to_contain_text("Log-likelihood")
+
+
+def test_mismatched_units_are_offered_scaling_and_not_another_method(visit):
+    page = visit("/?data=units")
+    last_caption(page)
+    page.get_by_role("button", name="Better here: scale the columns").click()
+    page.wait_for_url("**/?data=units&scale=standard")
+    settle(page)
+    last_caption(page)
+    expect(page.locator(".km-offer")).to_be_hidden()

@@ -29,6 +29,7 @@ FIXED_VIEWS = [
     *[("learn", tab) for tab in ("idea", "algorithm", "formulas", "stopping", "weaknesses")],
     *[("by_hand", tab) for tab in ("worked", "homework", "sheets")],
 ]
+FOLDS = ["More settings", "Why, and the scores for each k", "A closer look at the chosen k", "The centres"]
 FILES = {
     "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
     "nearly alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n1.5,4\n",
@@ -42,6 +43,8 @@ FILES = {
 def visit(page, tab=None, own=None, **query):
     app = AppTest.from_file(Path(__file__).parent / "entry.py", default_timeout=120)
     app.session_state.page = page
+    for label in FOLDS:
+        app.session_state[f"fold-{label}"] = True
     if own:
         app.session_state.desk = own
     app.session_state.mailbox = Mailbox(received=None)  # there is no browser to wait for
@@ -116,7 +119,9 @@ def test_bad_values_in_a_link_fall_back_to_the_defaults(page, tab):
     for bad in ("-1", "1e999", "99999999999", "nan", "<b>", "1_2~3"):
         app = visit(page, tab, **dict.fromkeys(set(settings.SETTINGS) - {"tab"}, bad))
         assert not errors(app)
-        assert (page, tab) in FIXED_VIEWS or widget(app, "Clusters (k)").value == 3
+        if (page, tab) not in FIXED_VIEWS:
+            assert widget(app, "Dataset").value == "three-blobs"
+            assert page == "your_data" or widget(app, "Clusters (k)").value == 3
 
 
 def test_changing_k_or_the_seed_moves_on_from_the_textbook_start_and_keeps_the_data():
@@ -143,7 +148,7 @@ def test_a_control_that_changes_neither_data_nor_fit_computes_neither(customers,
     for name in ("prepare", "place_rows"):
         monkeypatch.setattr(f"kmeans.analysis.analysis.{name}", None)
     widget(app, "Name of cluster 1").set_value("Students").run()
-    widget(app, "Across").set_value(1).run()
+    widget(app, "Axis across").set_value(1).run()
     assert not errors(app)
     assert widget(app, "Name of cluster 1").value == "Students"
 
@@ -223,3 +228,14 @@ def test_answering_a_question_about_a_role_settles_it():
     assert "1 open question" in words(visit("results", own=own, data="upload"))
     assert "may be an ID" not in words(click(visit("your_data", own=own, data="upload"), "Cluster"))
     assert Analysis(own.upload.source, own.spec("upload")).features == ("x", "batch")
+
+
+def test_every_fold_is_opened_by_these_tests():
+    folds = {box.label: len(box.children) for view in VIEWS for box in visit(*view).expander}
+    assert {label for label, n_inside in folds.items() if n_inside} == set(folds) - {"Preview"} == set(FOLDS)
+
+
+def test_looking_at_a_file_waits_for_no_clusters(customers, monkeypatch):
+    monkeypatch.setattr("kmeans.analysis.analysis.find_groups", None)
+    app = visit("your_data", own=uploaded(customers.to_csv(index=False)), data="upload")
+    assert "120 rows" in words(app) and not errors(app)

@@ -62,11 +62,11 @@ export class Curve {
       xaxis: {
         title: { text: xTitle },
         range: [low - high / 14, high * 1.07],
-        tick0: low,
-        dtick: Math.ceil(high / 6),
+        tick0: 0,
+        dtick: [1, 2, 5, 10, 20, 50].find((step) => high <= 7 * step) ?? 100,
         showgrid: false,
       },
-      yaxis: { range, nticks: 6 },
+      yaxis: { range, nticks: 6, exponentformat: "B", minexponent: 5 },
       title: {
         text: title,
         x: 0,

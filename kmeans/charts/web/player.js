@@ -23,7 +23,7 @@ export class Player {
     this.panel = html("div", { class: "km-panel", tabindex: 0, role: "region", "aria-label": "The working" });
     this.note = html("p", { class: "km-note" });
     this.tools = this.makeTools();
-    const accept = () => this.send({ method: this.show.offer.method, dataset: this.show.dataset });
+    const accept = () => this.send({ offer: this.show.offer, dataset: this.show.dataset });
     this.offer = html("button", { type: "button", class: "km-offer", onclick: accept });
     this.boxes = this.makeSwitches();
     this.stagesHost = html("div", { class: "km-stages" });

@@ -14,6 +14,7 @@ export class ColumnTable {
   /** Only rows that changed are drawn again, so a list that is open elsewhere stays open. */
   load([rows, heard, upload], send) {
     Object.assign(this, { upload, send });
+    this.root.classList.toggle("km-fixed", !upload);
     if (heard < this.lastEdit) return;
     const focused = this.root.contains(document.activeElement) && document.activeElement.ariaLabel;
     rows.forEach((row, place) => {

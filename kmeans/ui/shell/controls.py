@@ -130,6 +130,13 @@ def segments(name: str, label: str, titles: dict[str, str]) -> str:
     return value
 
 
+def folded(label: str, draw: Callable[[], None]) -> None:
+    """What is inside is neither computed nor sent until the user opens it."""
+    with st.expander(label, key=f"fold-{label}", on_change="rerun") as box:
+        if box.open:
+            draw()
+
+
 def tabs(views: dict[str, tuple[str, Callable[[], None]]]) -> None:
     """Tabs given as URL name → (title, what to draw). Only the open one is drawn."""
     first, *others = views

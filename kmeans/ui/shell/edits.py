@@ -11,15 +11,14 @@ from kmeans.ui.shell.desk import DRAWN, desk
 def apply(edit: dict[str, Any]) -> None:
     if "points" in edit:
         desk().pages.drawing = tuple((float(x), float(y)) for x, y in edit["points"])
-        if settings.get("data") == DRAWN and settings.get(
-            "scale"
-        ):  # only a blank canvas is drawn on when scaled
+        # Only a blank canvas is drawn on when scaled.
+        if settings.get("data") == DRAWN and settings.get("scale"):
             settings.change(scale=None)
         return
     if edit["dataset"] != current.dataset_name():
         return
-    if "method" in edit:
-        settings.change(method=edit["method"])
+    if offer := edit.get("offer"):
+        settings.change(**{offer["setting"]: offer["value"]})
         return
     analysis = current.analysis()
     if analysis.spec.method not in (None, "k-means"):

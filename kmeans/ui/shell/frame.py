@@ -13,12 +13,10 @@ from kmeans.ui.shell import components, progress, server
 
 
 @cache
-def _styles(current: int) -> str:
+def _styles() -> str:
     sheets = (Path(__file__).parent / f"{name}.css" for name in ("app", "lessons", "tables"))
     ours = stylesheet("player") + "".join(sheet.read_text("utf-8") for sheet in sheets)
-    return (
-        f"<style>{ours}.st-key-menu > :nth-child({current + 2}) a {{ background: var(--km-here); }}</style>"
-    )
+    return f"<style>{ours}</style>"
 
 
 def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
@@ -26,7 +24,11 @@ def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
     pages = [st.Page(script, **options) for script, options in scripts.items()]
     page = st.navigation(pages, position="hidden")
     st.set_page_config(f"{page.title} · K-Means Lab", str(Path(__file__).parent / "icon.svg"), "wide", 260)
-    st.html(_styles(pages.index(page)))
+    st.html(_styles())
+    # Apart, or each page change would have the browser read every style again.
+    st.html(
+        f"<style>.st-key-menu > :nth-child({pages.index(page) + 2}) a {{ background: var(--km-here); }}</style>"
+    )
     state = st.session_state
     state.pages = {script.stem: each for script, each in zip(scripts, pages, strict=True)}  # for links
     server.note_session()

@@ -1,6 +1,6 @@
 """Showing text that may hold a user's words. Streamlit reads most text as Markdown, so this goes as HTML."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -10,13 +10,20 @@ if TYPE_CHECKING:  # the frame draws before pandas has loaded
     import pandas as pd
 
 
-def say(*sentences: str, tone: str = "plain") -> None:
-    """`tone` is "plain", "quiet", "heading", "info", "good", "warning", "error" or "awaited"."""
-    role = {"error": "role='alert'", "good": "role='status'", "heading": "role='heading' aria-level='2'"}.get(
-        tone, ""
-    )
-    if lines := "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence):
-        st.html(f"<div class='km-say km-{tone}' {role}>{lines}</div>")
+_ROLES = {"error": "role='alert'", "good": "role='status'", "heading": "role='heading' aria-level='2'"}
+
+
+def say(*sentences: str, tone: str = "plain", fold: Sequence[str] = ()) -> None:
+    """`tone` is a class in app.css, less its "km-". `fold` is a title, and the sentences that a click on it shows."""
+    lines = _paragraphs(sentences)
+    if fold:
+        lines += f"<details><summary>{escape(fold[0])}</summary>{_paragraphs(fold[1:])}</details>"
+    if lines:
+        st.html(f"<div class='km-say km-{tone}' {_ROLES.get(tone, '')}>{lines}</div>")
+
+
+def _paragraphs(sentences: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
 
 
 def verbatim(text: str) -> str:

@@ -17,21 +17,29 @@ from kmeans.ui.shell.text import say, verbatim
 from kmeans.ui.views.leaving import leave_out
 from kmeans.wording import counted, quoted
 
+Asked = tuple[str, Mapping[str, Callable[[], None]]]  # a question, and what each answer does
+
 MUCH = 0.1  # of the rows, whose loss is a warning
 
 
-def _ask(key: str, text: str, answers: Mapping[str, Callable[[], None]]) -> None:
-    with st.container(key=f"ask-{key}", horizontal=True, vertical_alignment="center"):
-        say(text)
-        for label, act in answers.items():
-            # By its words, so that a second click cannot answer the question that takes this one's place.
-            st.button(verbatim(label), f"answer-{hash((text, label))}", on_click=act)
+def _ask(asked: list[Asked]) -> None:
+    if not asked:
+        return
+    with st.container(key="questions"):
+        for text, answers in asked:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                say(text)
+                for label, act in answers.items():
+                    # By its words, so that a second click cannot answer the question that takes this one's place.
+                    st.button(verbatim(label), f"answer-{hash((text, label))}", on_click=act)
 
 
 def questions(analysis: Analysis) -> None:
-    for place, question in enumerate(notes.open_questions(analysis)):
-        _ask(str(place), str(question), {a.label: partial(_answer, question, a) for a in question.answers})
-    offer_grouping(analysis)
+    of_reading: list[Asked] = [
+        (str(question), {answer.label: partial(_answer, question, answer) for answer in question.answers})
+        for question in notes.open_questions(analysis)
+    ]
+    _ask([*of_reading, *_of_grouping(analysis)])
 
 
 def _answer(question: Question, answer: Answer) -> None:
@@ -42,13 +50,14 @@ def _answer(question: Question, answer: Answer) -> None:
 
 
 def offer_grouping(analysis: Analysis) -> None:
-    if (
-        current.dataset_name() == UPLOAD
-        and not analysis.spec.per
-        and (per := notes.offered_grouping(analysis))
-    ):
-        text = f"These look like transactions, since {quoted([per.column])} repeats."
-        _ask("per", text, {"Make one row for each": partial(group_by, per)})
+    _ask(_of_grouping(analysis))
+
+
+def _of_grouping(analysis: Analysis) -> list[Asked]:
+    if current.dataset_name() != UPLOAD or analysis.spec.per or not (per := notes.offered_grouping(analysis)):
+        return []
+    text = f"These look like transactions, since {quoted([per.column])} repeats."
+    return [(text, {"Make one row for each": partial(group_by, per)})]
 
 
 def group_by(per: Per | None) -> None:

@@ -19,7 +19,7 @@ from kmeans.results.profiles import Profile, beside, describe
 from kmeans.ui.shell import controls, current, downloads
 from kmeans.ui.shell.progress import working
 from kmeans.ui.shell.text import say, table
-from kmeans.ui.views.take_away import cut_cells, offer_rows
+from kmeans.ui.views.take_away import cut_cells, offer, row_files
 from kmeans.wording import counted, share
 
 MOST_MOVERS = 1_000  # that are listed on the page
@@ -85,10 +85,9 @@ def assign_another_file(analysis: Analysis) -> None:
     """The model and the file may come in either order. One that cannot be used replaces no result."""
     tray, (left, right) = current.scratch().setdefault("tray", _Tray()), st.columns(2, gap="medium")
     with left:
-        label = "A saved model or project, or none to use the current clusters"
-        controls.uploader("model-file", label, tray.take_model)
+        controls.uploader("next-file", "The file to assign to these clusters", tray.take_file)
     with right:
-        controls.uploader("next-file", "The file to assign", tray.take_file)
+        controls.uploader("model-file", "Optional: a saved model or project to use instead", tray.take_model)
     if tray.model or tray.newest or tray.refusal:
         with st.container(horizontal=True, vertical_alignment="center"):
             if tray.model:
@@ -131,7 +130,7 @@ def _show_assigned(
         _then_and_now(then_and_now(model.sizes, clustering, earlier), model.names)
     else:
         st.dataframe(profile.table(model.names, as_text=True), hide_index=True)
-    offer_rows(clustering, profile, model.names, "assigned", cut_cells(clustering))
+    offer(row_files(clustering, profile, model.names, "assigned", cut_cells(clustering)))
 
 
 def _then_and_now(movement: Movement, names: Sequence[str]) -> None:

@@ -96,14 +96,14 @@ def picture_and_elbow(analysis: Analysis) -> None:
         picture = scatter.clusters(plane, best.labels[plane.rows], best.marks)
         components.chart("suggested", picture, "The suggested groups", 420)
     with right:
-        st.markdown("**Elbow** · look for where the fall levels off. Click a k to use it.")
+        st.markdown("**Elbow** · where does the fall level off? Click a k.")
         elbow = curves.elbow(_scores(analysis), analysis.k, advice.k)
         components.chart("elbow", elbow, "Inertia for each k", 420, _choose)
 
 
 def reasons(analysis: Analysis) -> None:
-    with st.expander("Why"):
-        say(" ".join([*analysis.choice.reasons, *analysis.choice.notes, current.plane(analysis).note]))
+    say(" ".join([*analysis.choice.reasons, *analysis.choice.notes, current.plane(analysis).note]))
+    _segments_and_scores(analysis)
 
 
 @stage("Weighing each k…")
@@ -111,10 +111,10 @@ def _options(analysis: Analysis) -> pd.DataFrame:
     return with_table(analysis.prepared.X, analysis.recommendation, progress=analysis.progress).table()
 
 
-def segments_and_scores(analysis: Analysis) -> None:
+def _segments_and_scores(analysis: Analysis) -> None:
     advice, (left, right) = analysis.recommendation, st.columns(2, gap="medium")
     with left:
-        st.markdown("**As segments** · what makes each k of k-means usable")
+        st.markdown("**As segments** · how usable each k is")
         options = _options(analysis)
         titles = {
             "smallest": "Smallest segment",
@@ -128,7 +128,7 @@ def segments_and_scores(analysis: Analysis) -> None:
         components.chart("scores", others, "Silhouette, Calinski-Harabasz and gap for each k", 440, _choose)
 
 
-def neighbours(analysis: Analysis) -> None:
+def _neighbours(analysis: Analysis) -> None:
     plane, best, choice = current.plane(analysis), analysis.clustering, analysis.choice
     drawn, chosen = as_points(analysis.prepared.X[plane.rows]), best.labels[plane.rows]
     most = len(distinct_rows(analysis.prepared.X, best.k + 2))
@@ -164,6 +164,7 @@ def _stability(analysis: Analysis) -> np.ndarray:
 
 
 def closer_look(analysis: Analysis) -> None:
+    _neighbours(analysis)
     X, best = analysis.prepared.X, analysis.clustering
     if not 1 < analysis.k < len(X):
         say(f"Silhouette and stability are not defined at k = {analysis.k}.", tone="info")
@@ -178,5 +179,5 @@ def closer_look(analysis: Analysis) -> None:
             "silhouettes", curves.silhouette_plot(values, best.labels[rows]), "Each row's silhouette", 300
         )
     with right:
-        st.markdown("**Stability** · Above 75%, a cluster can be trusted to come back.")
+        st.markdown("**Stability** · above 75%, a cluster can be trusted to come back")
         components.chart("stability", curves.stability_bars(steadiness), "Each cluster's stability", 300)

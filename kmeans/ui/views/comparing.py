@@ -20,7 +20,7 @@ from kmeans.lessons.experiments import MOST_SEEDS, Survey, plus_plus_so_far, sur
 from kmeans.results.profiles import beside
 from kmeans.ui.shell import components, controls, current, settings
 from kmeans.ui.shell.text import say, table
-from kmeans.ui.views.sidebar import RUN, sidebar
+from kmeans.ui.views.sidebar import RUN, picking_seed, sidebar
 from kmeans.wording import counted, number, rounded
 
 if TYPE_CHECKING:
@@ -72,9 +72,15 @@ def against_scikit_learn() -> None:
                 else outcome.labels[plane.rows]
             )
             picture = scatter.clusters(plane, labels, outcome.centers)
-            components.chart(f"versus-{title}", picture, f"{title}'s clusters", 310)
-            table(_centers_table(analysis, outcome.centers, outcome.labels))
+            components.chart(f"versus-{title}", picture, f"{title}'s clusters", 330)
     say(plane.note, tone="quiet")
+
+    def centers() -> None:
+        for column, outcome in zip(st.columns(2, gap="medium"), outcomes.values(), strict=True):
+            with column:
+                table(_centers_table(analysis, outcome.centers, outcome.labels))
+
+    controls.folded("The centres", centers)
 
 
 def _centers_table(analysis: Analysis, centers: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
@@ -131,15 +137,8 @@ def _picks_picture(analysis: Analysis, seed: int, n_picked: int, columns: Column
     return scatter.chances(plane, chances[plane.rows], picks)
 
 
-def _choose_seed(seed: int) -> None:
-    settings.change(seed=seed, seed2=seed)
-
-
 def plus_plus(analysis: Analysis) -> None:
-    # The app's seed if one was chosen. Its default is one of the few from which k-means++ fails.
-    seed = settings.get("seed", settings.get("seed2"))
-    with st.sidebar:
-        controls.number("seed", "Seed", seed, _choose_seed)
+    seed = picking_seed()
     plane, n_picked = current.plane(analysis), min(settings.get("picks"), analysis.k)
     if n_picked == 0:
         caption = "For the first pick, every point has the same chance."

@@ -34,26 +34,21 @@ _IDEAS = [
         "left and right cancel: at the mean.",
     ),
 ]
-_SYMBOLS = r"""
-**Point** $x_i$\
-One of the $n$ rows of the data.
-
-**Cluster** $c_i$\
-The group that point $i$ is in, from 1 to $k$.
-
-**Centre** $\mu_j$\
-The mean of the $n_j$ points in cluster $j$.
-
-**Inertia** $J$\
-The sum of squared distances from points to their centres.
-
-**Round**\
-One assign step, then one update step.
+# As HTML, since a browser takes longer to load the code that sets formulas than to draw the rest of the page.
+_GLOSSARY = """
+<dl class="km-glossary">
+<dt>Point <var>x<sub>i</sub></var></dt><dd>One of the <var>n</var> rows of the data.</dd>
+<dt>Cluster <var>c<sub>i</sub></var></dt><dd>The group that point <var>i</var> is in, from 1 to <var>k</var>.</dd>
+<dt>Centre <var>μ<sub>j</sub></var></dt>
+<dd>The mean of the <var>n<sub>j</sub></var> points in cluster <var>j</var>.</dd>
+<dt>Inertia <var>J</var></dt><dd>The sum of squared distances from points to their centres.</dd>
+<dt>Round</dt><dd>One assign step, then one update step.</dd>
+</dl>
 """
 
 
 def _glossary() -> None:
-    st.sidebar.markdown(_SYMBOLS)
+    st.sidebar.html(_GLOSSARY)
 
 
 def idea() -> None:
@@ -69,8 +64,9 @@ def idea() -> None:
 
 def in_formulas() -> None:
     _glossary()
-    for index, (cell, formula) in enumerate(zip(st.columns(3, gap="medium"), formulas(), strict=True)):
-        with cell, st.container(key=f"formula-{index}", gap="xsmall"):
+    cells = st.container(key="formulas").columns(3, gap="medium")
+    for index, (cell, formula) in enumerate(zip(cells, formulas(), strict=True)):
+        with cell, st.container(gap="xsmall"):
             st.subheader(formula.title)
             st.latex(formula.latex)
             components.chart(f"pictured-{index}", formula.picture, formula.words, 350)
@@ -111,23 +107,18 @@ def strengths_and_weaknesses() -> None:
     for cell, (title, words) in zip(st.columns(len(STRENGTHS)), STRENGTHS, strict=True):
         cell.success(f"**{title}.** {words}")
     widths = [2.9, 6, 3.4, 4.1]
-    with st.container(gap="small"):
-        for cell, title in zip(
-            st.container(key="headings").columns(widths),
-            ["Weakness", "Why", "Watch it fail", "See the remedy"],
-            strict=True,
-        ):
+    with st.container(key="weaknesses"):
+        titles = ["Weakness", "Why", "Watch it fail", "See the remedy"]
+        for cell, title in zip(st.columns(widths), titles, strict=True):
             cell.caption(title)
-        for index, weakness in enumerate(WEAKNESSES):
-            name, why, links, instead = st.container(key=f"line-{index}").columns(
-                widths, vertical_alignment="center"
-            )
+        for weakness in WEAKNESSES:
+            name, why, links, instead = st.columns(widths, vertical_alignment="center")
             name.markdown(f"**{weakness.title}**")
             why.markdown(weakness.why)
             with links.container(horizontal=True, gap=None):
                 for label, query in weakness.examples.items():
                     _link(label, "watch", query, "play_circle")
-            with instead.container(key=f"remedy-{index}"):
+            with instead:
                 _link(weakness.instead, weakness.page, weakness.remedy, "check_circle")
 
 

@@ -29,16 +29,16 @@ def assumptions(analysis: Analysis) -> None:
     say(*analysis.suggested.notes, tone="quiet")
     if table and len(table.sheets) > 1:
         st.selectbox("Sheet", width=240, **_override(own, table, "sheet", {s: s for s in table.sheets}))
-    with st.expander(
-        "Preview, and how it was read" if table else "Preview", key="preview", on_change="rerun"
-    ) as box:
-        if box.open:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                if table:
-                    _overrides(own, table)
-                if current.dataset_name() == UPLOAD:
-                    _grouping(analysis)
-            preview(analysis)
+
+    def inside() -> None:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if table:
+                _overrides(own, table)
+            if current.dataset_name() == UPLOAD:
+                _grouping(analysis)
+        preview(analysis)
+
+    controls.folded("Preview, and how it was read" if table else "Preview", inside)
 
 
 def _grouping(analysis: Analysis) -> None:

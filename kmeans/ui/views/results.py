@@ -73,17 +73,18 @@ def _scatter(analysis: Analysis) -> None:
     plane = plane_of(analysis, None, 3) if solid else current.plane(analysis)
     rows = row_names(analysis.dataset, prepared.rows[plane.rows])
     picture = scatter.clusters(plane, clustering.labels[plane.rows], clustering.marks, analysis.names, rows)
-    components.chart(f"scatter-{solid}", picture, "The rows by cluster", 450 if plane.components else 500)
+    components.chart(f"scatter-{solid}", picture, "The rows by cluster", 480)
     facts = [
         f"Inertia {number(clustering.inertia)}." if clustering.method == "k-means" else "",
         f"Gaps filled in {counted(prepared.n_filled, 'row')}." if prepared.n_filled else "",
         f"Left out: {counted(len(prepared.left_out), 'row')}." if len(prepared.left_out) else "",
         notes.unassigned(analysis),
         notes.CUT_SHORT if clustering.cut_short else "",
-        plane.note,
+        "" if plane.components else plane.note,
     ]
     with st.container(horizontal=True, wrap=False):
-        say(" ".join(filter(None, facts)), *map(str, plane.components), tone="quiet")
+        more = ("What the axes mean", plane.note, *map(str, plane.components)) if plane.components else ()
+        say(" ".join(filter(None, facts)), tone="quiet", fold=more)
         if deep:
             controls.toggle("solid", "3-D")
 
@@ -167,8 +168,8 @@ def classes_view(analysis: Analysis) -> None:
     rows = pd.concat([rows, rows.sum().to_frame().T], ignore_index=True)
     rates = rows.div(rows.sum(axis=1).clip(lower=1), axis=0).map(share) + rows.map(" ({:,})".format)
     table(beside(rates, {"cluster": [*numbered(analysis.names), "All rows"]}, first=True), "km-sheet")
+    index = f"{indices[titles[place]]:.3f}"
     say(
-        f"Each class's share of the cluster, and its rows. The adjusted Rand index is {indices[titles[place]]:.3f}, "
-        "where 1 means that the clusters are these classes and 0 that they match no better than chance.",
+        f"The adjusted Rand index is {index}: 1 if the clusters are these classes, 0 for chance.",
         tone="quiet",
     )

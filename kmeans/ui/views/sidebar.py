@@ -18,22 +18,14 @@ RUN = ("seed", "start", "stopping")  # what decides a single run
 
 
 def sidebar(*shown: str) -> Analysis:
-    """`shown` names the controls that this view has a use for: those of `RUN`, "method", "second start" or "k_max"."""
-    analysis = current.analysis()
-    current.note_source(analysis.source)
-    if current.dataset_name() != settings.get(
-        "data"
-    ):  # on the page itself, since a phone folds the sidebar away
-        gone = "A file stays only in the tab that uploaded it. Upload it again on Your data."
-        say(f"This is {analysis.source.name}. {gone}", tone="info")
-    else:
-        say(_whereabouts(analysis), tone="folded")
-    fixed = settled(analysis.source)
+    """`shown` names the controls that this view has a use for, besides the dataset and k.
+
+    They are those of `RUN`, "method", "k_max", "second start" and "picking seed".
+    """
+    analysis = _opening()
     with st.sidebar:
-        with st.container():  # so that its hint moves no other control, which would fold up
-            _dataset(analysis)
         controls.number("k", "Clusters (k)", _k(analysis))
-        if "method" in shown and "method" not in fixed:
+        if "method" in shown and "method" not in settled(analysis.source):
             _method(analysis, automatic="start" not in shown and not isinstance(analysis.source, Example))
             if analysis.spec.method not in (None, "k-means"):  # the others have no start to choose
                 shown = ()
@@ -41,14 +33,46 @@ def sidebar(*shown: str) -> Analysis:
             controls.number("k_max", "Try k up to", _range(analysis))
         if "seed" in shown:
             controls.number("seed", "Seed")
+        if "picking seed" in shown:
+            controls.number(
+                "seed", "Seed", picking_seed(), lambda seed: settings.change(seed=seed, seed2=seed)
+            )
         if "start" in shown:
             st.selectbox("Start", **controls.one_of("start", *_starts(analysis), _choose_start))
         if "second start" in shown:
             controls.number("seed2", "Second seed")
             controls.select("start2", "Second start", STARTS)
-        _more(analysis, scaling="scaling" not in fixed, stopping="stopping" in shown)
-        if "seed" in shown or not analysis.source.photo:  # its Results have no axes
-            _particulars(analysis)
+        has_axes = "seed" in shown or not analysis.source.photo  # a photo's Results have none
+        _more(analysis, stopping="stopping" in shown, axes=has_axes and len(current.axis_names(analysis)) > 2)
+        _blobs()
+    return analysis
+
+
+def data_sidebar() -> Analysis:
+    """For looking at the data, which waits for no clusters."""
+    analysis = _opening()
+    with st.sidebar:
+        _more(analysis, stopping=False, axes=False)
+        _blobs()
+    return analysis
+
+
+def picking_seed() -> int:
+    """The app's seed if one was chosen. Its default is one of the few from which k-means++ fails."""
+    return settings.get("seed", settings.get("seed2"))
+
+
+def _opening() -> Analysis:
+    analysis = current.analysis()
+    current.note_source(analysis.source)
+    # These go on the page itself, since a phone folds the sidebar away.
+    if current.dataset_name() != settings.get("data"):
+        gone = "A file stays only in the tab that uploaded it. Upload it again on Your data."
+        say(f"This is {analysis.source.name}. {gone}", tone="info")
+    else:
+        say(_whereabouts(analysis), tone="folded")
+    with st.sidebar.container():  # so that its hint moves no other control, which would fold up
+        _dataset(analysis)
     return analysis
 
 
@@ -63,15 +87,24 @@ def _whereabouts(analysis: Analysis) -> str:
     return analysis.source.name
 
 
-def _more(analysis: Analysis, scaling: bool, stopping: bool) -> None:
-    if not (scaling or stopping):
-        return
-    with st.expander("More settings"):
+def _more(analysis: Analysis, stopping: bool, axes: bool) -> None:
+    fixed = settled(analysis.source)
+    is_free = isinstance(analysis.source, Example) and "columns" not in fixed
+    scaling, columns = "scaling" not in fixed, is_free and len(current.measured_columns(analysis)) > 2
+
+    def inside() -> None:
         if scaling:
             controls.select("scale", "Scaling", SCALINGS, analysis.spec.scaling)
+        if columns:
+            _columns(analysis)
+        if axes:
+            _axes(analysis)
         if stopping:
             controls.number("threshold", "Stop if inertia falls under (%)", step=0.5, format="%g")
             controls.number("rounds", "Round limit")
+
+    if scaling or columns or axes or stopping:
+        controls.folded("More settings", inside)
 
 
 def _k(analysis: Analysis) -> int:
@@ -123,21 +156,13 @@ def _choose_start(start: str) -> None:
         settings.change(start=start)
 
 
-def _particulars(analysis: Analysis) -> None:
+def _blobs() -> None:
     if current.dataset_name() == "blobs":
         with st.expander("Shape the blobs", expanded=True):
             controls.number("points", "Points", step=100)
             controls.slider("groups", "True groups")
             controls.slider("spread", "Spread", step=0.1, format="%.1f")
             controls.number("data_seed", "Data seed")
-    is_free = isinstance(analysis.source, Example) and "columns" not in settled(analysis.source)
-    pickable = is_free and len(current.measured_columns(analysis)) > 2
-    if pickable or len(current.axis_names(analysis)) > 2:
-        with st.expander("Columns and axes" if pickable else "Axes"):
-            if pickable:
-                _columns(analysis)
-            if len(current.axis_names(analysis)) > 2:
-                _axes(analysis)
 
 
 def _columns(analysis: Analysis) -> None:
@@ -162,8 +187,8 @@ def _axes(analysis: Analysis) -> None:
     options = controls.one_of(
         "x", across, chosen[0] if chosen else -1, lambda x: settings.change(x=None if x < 0 else x)
     )
-    st.selectbox("Across", **options)
+    st.selectbox("Axis across", **options)
     if chosen:
         controls.select(
-            "y", "Up", {index: name for index, name in names.items() if index != chosen[0]}, chosen[1]
+            "y", "Axis up", {index: name for index, name in names.items() if index != chosen[0]}, chosen[1]
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -18,12 +19,23 @@ from kmeans.ui.shell.text import say
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def _offer(
-    label: str, about: str, make: Callable[[], str | bytes], name: str, mime: str, disabled: bool = False
-) -> None:
-    with st.container(key=f"offer-{name}", horizontal=True, vertical_alignment="center"):
-        downloads.button(label, make, name, mime, width=190, disabled=disabled)
-        say(about)
+class Download(NamedTuple):
+    label: str
+    about: str
+    make: Callable[[], str | bytes]
+    name: str
+    mime: str
+    disabled: bool = False
+
+
+def offer(files: Sequence[Download]) -> None:
+    with st.container(key="offers"):
+        for file in files:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                downloads.button(
+                    file.label, file.make, file.name, file.mime, width=190, disabled=file.disabled
+                )
+                say(file.about)
 
 
 @stage()
@@ -35,39 +47,35 @@ def cut_cells(clustering: Clustering) -> str | None:
     return workbook.cut_cells(clustering) if workbook.fits_workbook(clustering) else None
 
 
-def offer_rows(
+def row_files(
     clustering: Clustering, profile: Profile, names: Sequence[str], stem: str, cut: str | None
-) -> None:
-    about = (
-        "Every row as it was written, plus its cluster, name, distance and flags. "
-        "Text that would run as a formula gets an apostrophe."
+) -> list[Download]:
+    csv = partial(exports.clustered_csv, clustering, names)
+    book, fits = (
+        partial(workbook.clustered_workbook, clustering, profile, names),
+        workbook.fits_workbook(clustering),
     )
-    _offer("Rows as CSV", about, lambda: exports.clustered_csv(clustering, names), f"{stem}.csv", "text/csv")
-    fits = workbook.fits_workbook(clustering)
     too_large = f"A workbook is limited to {workbook.MAX_WORKBOOK_CELLS:,} cells. The CSV holds everything."
-    about = f"The rows, and a sheet of cluster profiles. {cut or ''}" if fits else too_large
-    _offer(
-        "Rows for Excel",
-        about,
-        lambda: workbook.clustered_workbook(clustering, profile, names),
-        f"{stem}.xlsx",
-        XLSX,
-        not fits,
-    )
+    about = f"The same, and a sheet of cluster profiles. {cut or ''}" if fits else too_large
+    return [
+        Download(
+            "Rows as CSV", "Every row as it was written, with its cluster.", csv, f"{stem}.csv", "text/csv"
+        ),
+        Download("Rows for Excel", about, book, f"{stem}.xlsx", XLSX, disabled=not fits),
+    ]
 
 
 def offers(analysis: Analysis) -> None:
-    clustering, profile, names = analysis.clustering, analysis.profile, analysis.names
-    offer_rows(clustering, profile, names, "clusters", _cut_cells(analysis))
-    about = "The pictures, profiles and method, in one page that opens offline."
-    _offer(
+    report = Download(
         "Report",
-        about,
+        "The pictures, profiles and method, in one page that opens offline.",
         partial(report_of, analysis, current.drawn_columns(analysis)),
         "report.html",
         "text/html",
     )
+    rows = row_files(analysis.clustering, analysis.profile, analysis.names, "clusters", _cut_cells(analysis))
     about = "The data, your choices and the clusters, to open again on Your data."
-    _offer("Project", about, *keeping.project(), "application/zip")
-    about = "Centres, names and preparation, to assign another file later."
-    _offer("Model", about, lambda: model_json(analysis.model), "model.json", "application/json")
+    project = Download("Project", about, *keeping.project(), "application/zip")
+    about = "The clusters without the data, to assign another file later."
+    model = Download("Model", about, lambda: model_json(analysis.model), "model.json", "application/json")
+    offer([report, *rows, project, model])

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SEPARATORS, ReadOptions
+from kmeans.data.reading import ENCODINGS, MAX_BYTES, MAX_ROWS, SEPARATORS, ReadOptions
 from kmeans.ui.shell import controls, intake
 from kmeans.ui.shell.text import say
 
@@ -13,8 +13,7 @@ def bring_data() -> None:
         st.session_state.pasting = False
 
     left, right = st.columns([4, 1], vertical_alignment="center")
-    limits = f"up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
-    label = f"Upload a table of {limits}, a photo, or a saved project. It is kept for this tab only."
+    label = "A table, a photo or a saved project. Only this tab will have it."
     with left:
         controls.uploader("file", label, intake.take, max_upload_size=MAX_BYTES // 2**20)
     box = right.popover("Paste a table", width="stretch", key="pasting", on_change="rerun")
