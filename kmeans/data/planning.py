@@ -85,10 +85,13 @@ class _Lines:
         if _ID.search(words) and not re.search(r"paid|^(no|n|num|number) (?!client)\w", words):
             return True
         if values is None:
-            texts = self.frame[name].dropna().iloc[:500].astype("str")
-            coded = texts.str.fullmatch(r"[^\s:]*[\d@][^\s:]*").mean() > NEARLY
-            return bool(coded or _PERSON.search(words))
+            return self.is_coded(name) or bool(_PERSON.search(words))
         return _handed_out(values, sure=bool(_PERSON.search(words) or _ORDER.search(words)))
+
+    def is_coded(self, name: str) -> bool:
+        """Whether the cells are like C104 or an email address, and not words."""
+        texts = self.frame[name].dropna().iloc[:500].astype("str")
+        return bool(texts.str.fullmatch(r"[^\s:]*[\d@][^\s:]*").mean() > NEARLY)
 
     def repeats(self, name: str) -> bool:
         return bool((self.codes[name] >= 0).sum() >= REPEATS * self.count(name))
@@ -135,7 +138,11 @@ def suggest_per(frame: pd.DataFrame) -> Per | None:
         return None
     candidates = returning
     if not returning and lines.formats and 0 < len(lines.measures) <= FEW_MEASURES:
-        candidates = [name for name in lines.ids if lines.count(name) >= FEWEST_IDS and lines.repeats(name)]
+        # Words that repeat, with no customer in their heading, name products or places.
+        coded = [
+            name for name in lines.ids if "name" not in lines.words[name].split() or lines.is_coded(name)
+        ]
+        candidates = [name for name in coded if lines.count(name) >= FEWEST_IDS and lines.repeats(name)]
 
     def merit(name: str) -> tuple[bool, bool, bool, bool, int]:
         """An order has one date and one customer. A customer has many dates, and a product has one price."""

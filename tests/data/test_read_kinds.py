@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import io
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -101,10 +102,57 @@ def test_random_tables_in_mixed_forms_are_read_back(seed):
         ([-100, -100, *X[2:]], True),
     ],
 )
-def test_a_value_that_may_be_real_stays(values, asked):
+def test_a_value_that_may_be_real_stays_and_in_doubt_its_column_waits(values, asked):
     table = read({"x": X, "v": values})
     np.testing.assert_allclose(table.frame["v"], values)
-    assert (table.features, bool(table.questions)) == (["x", "v"], asked)
+    assert (table.features, bool(table.questions)) == (["x"] if asked else ["x", "v"], asked)
+    for question in table.questions:
+        assert "not clustered" in question.text
+        assert all(read({"x": X, "v": values}, a.options).features == ["x", "v"] for a in question.answers)
+
+
+def test_a_doubtful_code_in_the_only_measurement_is_asked_about_and_clustered():
+    table = read({"v": [999, 999, *X[2:]], "member": [0, 1] * 20})
+    assert table.features == ["v"]
+    assert [question.text for question in table.questions] == ["Does 999 stand for a missing value in “v”?"]
+
+
+def test_a_gap_in_the_numbering_of_classes_raises_no_question():
+    assert read({"x": X, "StoreID": [1, 2, 3, 4, 7] * 8}).questions == ()
+
+
+def test_numbered_answers_are_classes_and_raise_no_question():
+    table = read({"x": X, "status": ["1. Single", "2. Married", "3. Widowed", "2. Married"] * 10})
+    assert (table.columns[1].role, table.questions, table.notes) == (Role.CATEGORY, (), [])
+
+
+def test_a_merged_cell_of_an_ods_file_holds_for_each_of_its_rows():
+    def cell(value, more=""):
+        kind = "string" if isinstance(value, str) else "float"
+        typed = f'office:value-type="{kind}"' + f' office:value="{value}"' * (kind == "float")
+        return f"<table:table-cell {typed} {more}><text:p>{value}</text:p></table:table-cell>"
+
+    def sheet(name, rows):
+        above = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+        beside = '<table:table-cell table:number-columns-repeated="2"/>'
+        lines = "".join(f"<table:table-row>{beside}{row}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{above}{lines}</table:table>'
+
+    tall, covered = 'table:number-rows-spanned="2"', "<table:covered-table-cell/>"
+    rows = [cell("a") + cell("b"), cell(5, tall) + cell(1), covered + cell(8), cell(7) + cell(3), cell(2)]
+    other = sheet("other", [cell("a") + cell("b", tall), cell("c") + covered])
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    body = f"<office:body><office:spreadsheet>{other}{sheet('data', rows)}</office:spreadsheet></office:body>"
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    frame = read(out.getvalue()).frame
+    np.testing.assert_array_equal(frame[["a", "b"]], [[5, 1], [5, 8], [7, 3], [2, NAN]])
 
 
 def test_codes_off_a_scale_keep_their_columns_out_until_answered():

@@ -17,8 +17,15 @@ FEATURES = {
     "Year_Birth": RNG.integers(1950, 2000, N),
     "paid": RNG.choice(100_000, N, replace=False),
     "sorted price": np.sort(RNG.choice(5_000, N, replace=False)),
+    "days per week": np.arange(N) * 5 % 8,
+    "cups_day": np.resize([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6], N),
+    "HR": 60 + np.arange(N) * 7 % 50,
+    "total number": np.arange(N) * 7 % 55,
 }
 CATEGORIES = {
+    "hour": np.resize([0, 0, 6, 12, 18, 0, 6, 12, 18, 23], N),
+    "arrival_day_of_month": np.arange(N) * 3 % 31 + 1,
+    "Week": np.arange(N) * 7 % 40 + 1,
     "Region": RNG.integers(1, 4, N),
     "year": RNG.integers(2007, 2010, N),
     "Column 8": np.repeat([1, 2, 3], N // 3),
@@ -35,6 +42,8 @@ IGNORED = {
     "nothing": np.full(N, np.nan),
     "joined": pd.date_range("2024-01-01", periods=N).strftime("%d/%m/%Y"),
     "day": 20240100 + RNG.integers(1, 29, N),
+    "arrival_date_num": 2016 + np.arange(N) * 7 % 90 / 45,
+    "Flight number": np.arange(N) * 7 % 45 * 13,
     "remark": [f"called on day {i} about a bill" for i in range(N)],
 }
 NAMES = {"b": 5_000 + RNG.permutation(N)}
@@ -65,6 +74,19 @@ def test_a_tiny_table_keeps_its_counting_column():
 
 def test_a_table_of_flags_still_has_something_to_cluster():
     assert roles(FRAME[["a", "subscribed"]]) == {"a": Role.IGNORED, "subscribed": Role.FEATURE}
+
+
+def test_a_column_that_only_restates_another_is_left_out_in_any_order():
+    frame = FRAME[["income", "paid"]].assign(log_income=np.log(FRAME.income), vat_on_it=0.2 * FRAME.income)
+    for order in (frame, frame.iloc[:, ::-1]):
+        reasons = {c.name: c.reason for c in judge_columns(order) if c.role is not Role.FEATURE}
+        assert reasons == dict.fromkeys(["log_income", "vat_on_it"], "restates “income”")
+
+
+def test_points_on_a_curve_and_two_trends_keep_their_columns():
+    curve = FRAME[["income"]].assign(root=FRAME.income**0.5)
+    trends = FRAME[["income"]].assign(cases=FRAME.income.cumsum(), tests=FRAME.paid.cumsum() + 0.5)
+    assert {*roles(curve).values(), *roles(trends).values()} == {Role.FEATURE}
 
 
 def test_gaps_are_counted():

@@ -60,6 +60,15 @@ def test_recency_orders_and_amount_are_those_of_a_plain_groupby(written):
     assert grouped.frame[grouped.label].tolist() == [f"{number:.0f}" for number in last.index]
 
 
+def test_repeating_names_of_things_are_not_taken_for_customers():
+    frame = sales()
+    airports = frame.StockCode.str[1:].map(
+        lambda code: "Field " + "".join("abcdefghij"[int(d)] for d in code)
+    )
+    assert suggest_per(frame[["InvoiceDate", "Quantity"]].assign(**{"Airport Name": airports})) is None
+    assert suggest_per(frame[["InvoiceDate", "Quantity"]].assign(**{"Client Name": airports})) is not None
+
+
 def test_cancellations_and_lines_with_no_id_are_accounted_for():
     lines = [
         ("a", "2024-01-01", 2, 10.0),

@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from kmeans.data.reading.footer import TAIL_ROWS, count_footer, is_total
 from kmeans.data.reading.grid import Block, Grid
-from kmeans.data.reading.layout import JUDGED_COLUMNS
 from kmeans.data.reading.numbers import ColumnScan, add_block
 from kmeans.data.reading.options import MAX_ROWS, ColumnOptions, ReadError, ReadOptions, check_size
+from kmeans.data.reading.rows import JUDGED_COLUMNS
 from kmeans.data.reading.settling import Settled
 from kmeans.data.reading.source import SPARE_LINES
 from kmeans.progress import Progress

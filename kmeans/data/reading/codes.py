@@ -18,14 +18,12 @@ _CODE = re.compile(
 class Codes(NamedTuple):
     sure: tuple[float, ...]
     doubtful: tuple[float, ...]
-    off_scale: bool  # the doubtful ones lie far off a scale of ratings, which they would swamp
 
 
 class _Outlier(NamedTuple):
     code: float
     gap: float  # to the other values, in their ranges
     suspect: bool
-    off_scale: bool
 
 
 def find_codes(columns: dict[str, np.ndarray], summaries: dict[str, Summary]) -> dict[str, Codes]:
@@ -47,9 +45,7 @@ def find_codes(columns: dict[str, np.ndarray], summaries: dict[str, Summary]) ->
         doubts = [o for o in outliers if o.suspect and o.code not in sure]
         counted = tuple(sorted(o.code for o in outliers if o.code in sure))
         if counted or doubts:
-            codes[name] = Codes(
-                counted, tuple(sorted(o.code for o in doubts)), any(o.off_scale for o in doubts)
-            )
+            codes[name] = Codes(counted, tuple(sorted(o.code for o in doubts)))
     return codes
 
 
@@ -86,9 +82,7 @@ def _outliers(values: np.ndarray, extreme: float, side: int) -> list[_Outlier]:
             )
             apart = low >= 0 or gap > 0.5
         if suspect or apart:
-            return [
-                _Outlier(code, gap, bool(suspect), bool(scale and gap > 10)) for code in levels[:n].tolist()
-            ]
+            return [_Outlier(code, gap, bool(suspect)) for code in levels[:n].tolist()]
     return []
 
 

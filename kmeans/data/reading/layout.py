@@ -1,19 +1,29 @@
 """Sort the first rows of a file into titles, header, units and data."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import zip_longest
 from statistics import median_low
 
 from kmeans.data.reading.options import ReadError, ReadOptions
-from kmeans.data.reading.spelling import form_of, is_missing, is_number, is_word, value_of
+from kmeans.data.reading.rows import (
+    JUDGED_COLUMNS,
+    Row,
+    count_numbers,
+    count_words,
+    has_repeats,
+    is_header,
+    is_labels,
+    is_names,
+    is_remark,
+    is_units,
+    is_years,
+    numeric_columns,
+)
+from kmeans.data.reading.spelling import form_of, is_number, is_word
 from kmeans.wording import counted, quoted
 
-Row = list[str]
-JUDGED_COLUMNS = 60
 HEADER_ROWS = 4
-_UNIT = re.compile(r"[(\[].*[)\]]|.*[%°/$€£²³µ].*|(in|per) .*|units?|[A-Z]{3}|[a-zA-Z]{1,3}|years?|count")
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ def find_layout(rows: list[Row], options: ReadOptions, *, spread: bool, wary: bo
         )
     table = [rows[i] for i in filled]
     _drop_units(table)
-    numeric = _numeric_columns(table)
+    numeric = numeric_columns(table)
     top = names = 0
     if options.skip_rows is None:
         top = names = _find_names(table, numeric, filled)
@@ -61,19 +71,19 @@ def find_layout(rows: list[Row], options: ReadOptions, *, spread: bool, wary: bo
             and _continues(table[top:end], table[end:], numeric)
         ):
             end += 1
-        if end == top + 1 and not options.header and not _is_header(table[top], table[end:], numeric):
+        if end == top + 1 and not options.header and not is_header(table[top], table[end:], numeric):
             end = top
     head, table = table[top:end], table[end:]
     header = _joined(head, spread) if head else None
     units = [table.pop(0)] if options.units_row and table else []
     while head and options.units_row is not False and len(table) > 1 and len(units) < HEADER_ROWS:
-        if not _is_units(table[0], table[1:], numeric, wary):
+        if not is_units(table[0], table[1:], numeric, wary):
             break
         units.append(table.pop(0))
     if not table:
         raise ReadError("The table has a header but no rows of data.")
 
-    data = [row for row in table if _numbers(row, numeric)] or table
+    data = [row for row in table if count_numbers(row, numeric)] or table
     width = Counter(map(len, data)).most_common(1)[0][0]
     if header is None:
         width = max(width, len(table[0]))
@@ -123,22 +133,18 @@ def _joined(head: list[Row], spread: bool = True) -> Row:
     return names
 
 
-def _repeats(names: Row) -> bool:
-    return len(set(filter(None, names))) < sum(map(bool, names))
-
-
 def _heads(row: Row, head: list[Row]) -> bool:
     """Whether a row above the names groups them or fills their gaps, and is no title."""
     names = _joined(head)
-    if len(row) < len(head[0]) - 1 or not any(row[1:]) or _is_remark(row):
+    if len(row) < len(head[0]) - 1 or not any(row[1:]) or is_remark(row):
         return False
     fills_gaps = any(above and not name for above, name in zip(row, names, strict=False))
-    groups = len(set(row) - {""}) > 1 and (not row[0] or _repeats(row) or row[0] == names[0])
+    groups = len(set(row) - {""}) > 1 and (not row[0] or has_repeats(row) or row[0] == names[0])
     return (
-        _repeats(names)
+        has_repeats(names)
         or groups
         or (fills_gaps and any(map(is_word, row[1:])))
-        or (_repeats(row) and not row[0])
+        or (has_repeats(row) and not row[0])
     )
 
 
@@ -147,8 +153,8 @@ def _continues(head: list[Row], below: list[Row], numeric: list[int]) -> bool:
     if len(below) < 2:
         return False
     own = [any(row[j] for row in head if j < len(row)) for j in numeric if j < len(below[0]) and below[0][j]]
-    lacking = _repeats(_joined(head)) or not all(own)
-    return lacking and _is_labels(below[0], below[1:], numeric)
+    lacking = has_repeats(_joined(head)) or not all(own)
+    return lacking and is_labels(below[0], below[1:], numeric)
 
 
 def _over_row_names(header: Row, data: list[Row]) -> Row:
@@ -158,41 +164,14 @@ def _over_row_names(header: Row, data: list[Row]) -> Row:
     return ["", *header] if names else [*header, ""]
 
 
-def _numeric_columns(rows: list[Row]) -> list[int]:
-    lower = rows[len(rows) // 3 :][:30] if len(rows) > 2 else rows[-1:]
-    votes: Counter[int] = Counter()
-    seen = set()
-    for row in lower:
-        present = list(islice((j for j, cell in enumerate(row) if not is_missing(cell)), JUDGED_COLUMNS))
-        for j in present:
-            if is_number(row[j]):
-                votes[j] += 1
-                seen.add(j)
-            elif len(present) > 1:  # a lone word may be a title or a note
-                votes[j] -= 1
-    return sorted(j for j in seen if votes[j] >= 0)[:JUDGED_COLUMNS]
-
-
-def _cells(row: Row, columns: list[int]) -> Row:
-    return [row[j] for j in columns if j < len(row)]
-
-
-def _numbers(row: Row, numeric: list[int]) -> int:
-    return sum(map(is_number, _cells(row, numeric)))
-
-
-def _words(row: Row, numeric: list[int]) -> int:
-    return sum(map(is_word, _cells(row, numeric)))
-
-
 def _find_names(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
     """The row with most of the names, or else the first of data. `positions` counts empty rows too."""
     first = _first_with_numbers(rows, numeric, positions)
     if not first:
         return 0
     fills = [sum(map(bool, row)) for row in rows[: first + 1]]
-    incomplete = max(fills[:first]) < fills[first] - 1 or not rows[first][0] or _repeats(rows[first - 1])
-    if (incomplete or _repeats(rows[first])) and _is_header(rows[first], rows[first + 1 :], numeric):
+    incomplete = max(fills[:first]) < fills[first] - 1 or not rows[first][0] or has_repeats(rows[first - 1])
+    if (incomplete or has_repeats(rows[first])) and is_header(rows[first], rows[first + 1 :], numeric):
         return first  # years as headers
 
     # The header is the first of the fullest rows above the data. The cell over row names may be empty.
@@ -203,15 +182,15 @@ def _find_names(rows: list[Row], numeric: list[int], positions: list[int]) -> in
     header, *others = (i for i in range(first) if spans[i] >= widest)
     for i in others:
         apart = positions[i] - positions[header] > i - header
-        remark = _is_remark(rows[header]) or _numbers(rows[header], numeric) or spans[header] > spans[i]
-        if apart or remark or len(others) >= HEADER_ROWS or not _is_units(rows[i], rows[first:], numeric):
-            header = i if _is_names(rows[i], rows[first:], numeric) else header
+        remark = is_remark(rows[header]) or count_numbers(rows[header], numeric) or spans[header] > spans[i]
+        if apart or remark or len(others) >= HEADER_ROWS or not is_units(rows[i], rows[first:], numeric):
+            header = i if is_names(rows[i], rows[first:], numeric) else header
     return header
 
 
 def _first_with_numbers(rows: list[Row], numeric: list[int], positions: list[int]) -> int:
     """The first row of data, or a header that is made of numbers."""
-    data = [i for i, row in enumerate(rows) if _numbers(row, numeric) > _words(row, numeric)]
+    data = [i for i, row in enumerate(rows) if count_numbers(row, numeric) > count_words(row, numeric)]
     if not data:
         return 0
     usual = median_low(sum(map(bool, rows[i])) for i in data[len(data) // 2 :])
@@ -220,97 +199,16 @@ def _first_with_numbers(rows: list[Row], numeric: list[int], positions: list[int
     # In a narrow table a title such as "Year, 2024" looks like data, but a header soon follows it.
     if len(full) > 4 and first + 1 not in data:
         later = next(i for i in full if i > first)
-        named = any(_is_labels(row, rows[later:], numeric) for row in rows[first + 1 : later])
-        years = all(_is_year(_value(cell) or 0) for cell in _cells(rows[first], numeric))  # over quarters
+        named = any(is_labels(row, rows[later:], numeric) for row in rows[first + 1 : later])
+        years = is_years(rows[first], numeric)  # over quarters
         if named and (usual <= 2 or years) and not any(sum(map(bool, row)) >= usual for row in rows[:first]):
             first = later
     # Rows of data with gaps may come before the first full one.
-    while first - 1 in data and not _is_remark(above := rows[first - 1]) and len(above) == len(rows[first]):
-        if (
-            _is_header(rows[first], rows[first + 1 :], numeric)
-            and positions[first] - positions[first - 1] > 1
-        ):
+    while first - 1 in data and not is_remark(above := rows[first - 1]) and len(above) == len(rows[first]):
+        if is_header(rows[first], rows[first + 1 :], numeric) and positions[first] - positions[first - 1] > 1:
             break
         first -= 1
     return first
-
-
-def _is_remark(row: Row) -> bool:
-    return row[0].endswith(":") or row[0].startswith("# ")
-
-
-def _is_labels(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Words over the numeric columns, none of them a stock phrase for a gap."""
-    cells = [cell for cell in _cells(row, numeric) if not is_missing(cell)]
-    data = [other for other in below[:40] if _numbers(other, numeric)]
-    return bool(cells) and all(is_word(cell) and not any(cell in other for other in data) for cell in cells)
-
-
-def _is_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    return _is_labels(row, below, numeric) and not _repeats(_cells(row, numeric))
-
-
-def _value(cell: str) -> float | None:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return value_of(cell)
-
-
-def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    words, numbers = _words(row, numeric), _numbers(row, numeric)
-    if not numbers:
-        return bool(words) or not numeric
-    if words >= numbers:
-        return True
-    # Numbers head a table as years, positions or wavelengths: in order, and unlike the values below them.
-    heading = [_value(cell) or 0 for cell in _cells(row, numeric) if is_number(cell)]
-    years, rising = all(map(_is_year, heading)), heading in (sorted(heading), sorted(heading, reverse=True))
-    if not (years or rising or words or not row[0]):
-        return False
-    labels, outside, strangers = [], 0, 0
-    for j in numeric:
-        if j < len(row) and is_number(row[j]) and (label := _value(row[j])) is not None:
-            labels.append(label)
-            values = [v for cells in below[:30] if j < len(cells) and (v := _value(cells[j])) is not None]
-            low, high = min(values, default=label), max(values, default=label)
-            fractions = row[j].isdigit() and 2 * sum(value % 1 != 0 for value in values) > len(values)
-            outside += fractions or not low <= label <= high
-            strangers += fractions or not low - (high - low) / 2 <= label <= high + (high - low) / 2
-    n = len(labels)
-    if n < numbers:
-        return False
-    steps = {b - a for a, b in pairwise(labels)}
-    ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    if years and (ordered or len(set(labels)) < n):
-        over_years = all(
-            _is_year(_value(cell) or 0) for cells in below[:5] for cell in _cells(cells, numeric)
-        )
-        regular = steps in ({1}, {-1}, {5}, {10}) and (n > 2 or not over_years)
-        return regular or bool(words) or (len(below) > 2 and strangers == n and not over_years)
-    if words or (not row[0] and all(cells[0] for cells in below)):  # a corner cell over row names
-        return (ordered and n > 2 and len(steps) == 1) or 2 * strangers > n
-    if len(below) < 5 or not ordered:
-        return False
-    if steps == {1} and labels[0] in (0, 1):
-        return n > 4 or (outside == n and n > 2) or (strangers == n and labels[0] == 0)
-    return n > 3 and strangers == n and len(steps) == 1
-
-
-def _is_year(value: float) -> bool:
-    return value % 1 == 0 and (1800 <= value <= 2100 or 1350 <= value <= 1450)  # or Persian and Islamic
-
-
-def _is_units(row: Row, below: list[Row], numeric: list[int], wary: bool = False) -> bool:
-    if all(re.fullmatch(r"[-–:=]*", cell) for cell in row):  # a rule, or "no unit" throughout
-        return True
-    words = [cell for cell in _cells(row, numeric) if is_word(cell)]
-    if not _is_labels([cell if cell != "1" else "" for cell in row], below, numeric):  # 1 is a ratio's unit
-        return False
-    labels = [
-        cell for j, cell in enumerate(row[:JUDGED_COLUMNS]) if j not in numeric and not is_missing(cell)
-    ]
-    return (not wary and (len(set(words)) > 1 or not labels)) or all(_UNIT.fullmatch(word) for word in words)
 
 
 def column_names(header: Row | None, width: int) -> tuple[list[str], dict[int, str]]:

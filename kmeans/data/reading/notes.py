@@ -57,7 +57,9 @@ def losses(body: Body, rows: slice, words: dict[str, Counter[str]], coded: dict[
     return tuple(warnings)
 
 
-def about_numbers(names: list[str], settled: Settled, numeric: Collection[int]) -> list[str]:
+def about_numbers(
+    names: list[str], settled: Settled, numeric: Collection[int], labels: Collection[int]
+) -> list[str]:
     shared: dict[str, list[str]] = {}  # a sentence, with the columns for which it holds
     words: Counter[str] = Counter()
     wordy, gaps = [], set[str]()
@@ -69,7 +71,7 @@ def about_numbers(names: list[str], settled: Settled, numeric: Collection[int]) 
             if reading.words:
                 words += reading.words
                 wordy.append(names[j])
-        elif tally.numbers > tally.words.total():
+        elif tally.numbers > tally.words.total() and j not in labels:
             cause = (
                 "the numbers are too long to hold exactly" if tally.too_long else "some cells are not numbers"
             )

@@ -47,8 +47,16 @@ def about_columns(
     return [Question(text.format(quoted(names)), names, tuple(made))]
 
 
-def about_codes(codes: Mapping[str, Codes], zeros: Sequence[str], options: ReadOptions) -> list[Question]:
-    far = {name: found.doubtful for name, found in codes.items() if found.doubtful}
+def about_codes(
+    columns: Sequence[Column], codes: Mapping[str, Codes], zeros: Sequence[str], options: ReadOptions
+) -> list[Question]:
+    """Among IDs or classes, a code is one more label and does no harm."""
+    labels = {
+        column.name
+        for column in columns
+        if column.holds in (Holds.IDS, Holds.CLASSES) and not column.doubtful
+    }
+    far = {name: found.doubtful for name, found in codes.items() if found.doubtful and name not in labels}
     questions = []
     nought: dict[str, tuple[float, ...]] = dict.fromkeys(zeros, (0.0,))
     for doubts in [each for each in (far, nought) if each]:
@@ -58,6 +66,8 @@ def about_codes(codes: Mapping[str, Codes], zeros: Sequence[str], options: ReadO
         values = sorted({code for found in doubts.values() for code in found})
         verb = "Do" if len(values) > 1 else "Does"
         text = f"{verb} {listed(f'{code:.12g}' for code in values)} stand for a missing value in {quoted(doubts)}?"
+        if doubts is far and any(column.doubtful and column.name in doubts for column in columns):
+            text += f" Until you say, {'it is' if len(doubts) == 1 else 'they are'} not clustered."
         questions.append(Question(text, tuple(doubts), (Answer("Missing", missing), Answer("Real", real))))
     return questions
 

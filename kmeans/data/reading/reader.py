@@ -11,17 +11,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kmeans.data.judging import is_id_name
 from kmeans.data.reading import notes as say
 from kmeans.data.reading import questions as ask
 from kmeans.data.reading.body import Body, data_rows, scan_body
 from kmeans.data.reading.codes import Codes, find_codes, find_zeros
 from kmeans.data.reading.grid import RaggedError, written
 from kmeans.data.reading.layout import column_names
+from kmeans.data.reading.numbers import Tally
 from kmeans.data.reading.options import SPACES, ColumnOptions, ReadError, ReadOptions, check_size, folded
 from kmeans.data.reading.settling import Settled, are_codes, settle
 from kmeans.data.reading.source import Precedent, Source, load, naming, needs_squaring, open_source, square
 from kmeans.data.reading.table import Table, strings
-from kmeans.data.roles import Clues, is_id_name, judge_columns
+from kmeans.data.roles import Clues, Column, Holds, judge_columns
 from kmeans.data.summary import Summary, summarise
 from kmeans.progress import Progress, unwatched
 
@@ -128,7 +130,7 @@ def _assemble(
     regions = {j for j in text if own[j].na_is_text or (own[j].na_is_text is None and _na_is_text(text[j]))}
     gaps = {j: _TEXT_GAPS[1:] if j in regions else _TEXT_GAPS for j in text}
     series = {names[j]: _labels(text[j], gaps[j]) if j in text else measured[names[j]] for j in positions}
-    unsure = {name for name, found in codes.items() if found.off_scale}
+    unsure = {name for name, found in codes.items() if found.doubtful}
     told = {names[j] for j in numeric if own[j].kind}
     columns = judge_columns(series, Clues(summaries, applied, source.page.classes - told, unsure))
     series |= {
@@ -137,12 +139,16 @@ def _assemble(
 
     made = [name for j, name in column_names(header, len(own))[1].items() if j not in dropped]
     notes = source.notes + say.about_shape(body.n_empty, len(dropped), made) + say.about_ends(body, rows)
-    notes += say.about_numbers(names, settled, set(numeric)) + say.about_codes(applied, coded)
+    labels = {
+        j for j, column in zip(positions, columns, strict=True) if _are_labels(column, settled.tallies.get(j))
+    }
+    notes += say.about_numbers(names, settled, set(numeric), labels) + say.about_codes(applied, coded)
     notes += say.about_text({names[j]: (cells, gaps[j]) for j, cells in text.items()})
-    questions = ask.about_encoding(source.page.readings, options) + _doubts(settled, own, regions, options)
-    questions += ask.about_codes(codes, () if options.zeros_missing else zeros, options) + ask.about_roles(
-        columns
+    questions = ask.about_encoding(source.page.readings, options) + _doubts(
+        settled, own, regions, labels, options
     )
+    questions += ask.about_codes(columns, codes, () if options.zeros_missing else zeros, options)
+    questions += ask.about_roles(columns)
     return Table(
         columns=columns,
         questions=tuple(questions),
@@ -192,8 +198,15 @@ def _codes(
     return codes, zeros, {name: each for name, each in applied.items() if each}
 
 
+def _are_labels(column: Column, tally: Tally | None) -> bool:
+    """Numbered answers such as "1. Married" are classes, and no numbers in mixed units."""
+    if column.numeric or column.holds is not Holds.CLASSES or tally is None:
+        return False
+    return not tally.known and tally.units.total() == tally.numbers
+
+
 def _doubts(
-    settled: Settled, own: list[ColumnOptions], regions: set[int], options: ReadOptions
+    settled: Settled, own: list[ColumnOptions], regions: set[int], labels: set[int], options: ReadOptions
 ) -> list[ask.Question]:
     marks = {"1.234,5": {"decimal": ","}, "1,234.5": {"decimal": "."}}
     questions = ask.about_columns(
@@ -202,7 +215,10 @@ def _doubts(
     mixed = [
         own[j].name
         for j, found in settled.readings.items()
-        if j not in settled.values and not own[j].kind and 0 < found.words.total() < found.numbers
+        if j not in settled.values
+        and j not in labels
+        and not own[j].kind
+        and 0 < found.words.total() < found.numbers
         if not (settled.tallies[j].padded or are_codes(settled.tallies[j], found) or is_id_name(own[j].name))
     ]
     kinds = {"Numbers": {"kind": "numbers"}, "Text": {"kind": "text"}}

@@ -129,8 +129,9 @@ def _pages(data: bytes, options: ReadOptions, progress: Progress, like: Preceden
         sheets.sort(key=lambda sheet: not (like and folded(sheet.name) == folded(like.options.sheet or "")))
         for sheet in sheets:
             with naming(sheet.name):
-                cells, types = workbook.as_text(workbook.sheet_rows(sheet), progress)
-            yield Page(cells, replace(plain, sheet=sheet.name), types, names, bool(workbook.merges(sheet)))
+                merges = workbook.merges_of(sheet, data)
+                cells, types = workbook.as_text(workbook.sheet_rows(sheet, merges), progress)
+            yield Page(cells, replace(plain, sheet=sheet.name), types, names, bool(merges))
         return
     readings: dict[str, str] = {}
     if statistical.is_binary_dataset(data):

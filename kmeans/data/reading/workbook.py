@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from kmeans.data.reading import opendocument
 from kmeans.data.reading.grid import Stored, written_out
+from kmeans.data.reading.opendocument import Merge
 from kmeans.data.reading.options import MAX_UNPACKED_BYTES, ReadError, check_size
 from kmeans.data.reading.spelling import is_number
 from kmeans.progress import Progress
@@ -57,12 +59,12 @@ def open_sheets(data: bytes, name: str | None) -> tuple[list[CalamineSheet], tup
     return sorted(loaded, key=_numbers_in, reverse=True), names
 
 
-def sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def sheet_rows(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[Any]]:
     """A merged cell's value holds for each of its rows, and its columns too unless it is a lone title."""
     check_size(columns=sheet.width)
     left = sheet.start[1] if sheet.start else 0
     starting: dict[int, list[tuple[int, int, int]]] = {}
-    for (top, first), (bottom, last) in merges(sheet):
+    for (top, first), (bottom, last) in merges:
         if 0 <= first - left < sheet.width:
             starting.setdefault(top, []).append((bottom, first - left, min(last - left + 1, sheet.width)))
     running: list[tuple[int, int, int, object]] = []
@@ -76,10 +78,11 @@ def sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
         yield row
 
 
-def merges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    with suppress(CalamineError):  # not loaded, as for .ods
+def merges_of(sheet: CalamineSheet, data: bytes) -> list[Merge]:
+    try:
         return sheet.merged_cell_ranges
-    return []
+    except CalamineError:  # it reads none from .ods
+        return opendocument.merges(data, sheet.name)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
@@ -114,7 +117,7 @@ def as_text(rows: Iterator[list[Any]], progress: Progress) -> tuple[bytes, np.nd
 
 
 def _check_archive(data: bytes) -> bool:
-    """Refuses what would take all the memory, and tells whether the format keeps merged cells."""
+    """Refuses what would take all the memory, and tells whether calamine can give its merged cells."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise ReadError(
