@@ -29,6 +29,7 @@ TIGHT = 0.7  # see `Splits.tightness`
 ROWS_A_COLUMN = 5  # for each group; with fewer, chance alone can dig a valley
 
 FEWEST_LINKED = 10  # rows in a group, for its links to tell
+FRINGED = 0.75  # of the rows in one group, past which a faint neck only cuts off its fringe
 
 FEW_ROWS, TINY_GROUP = 20, 12  # rows in all, and in the average group, that are too few to show a density
 STRONG_SILHOUETTE = 0.7
@@ -157,7 +158,10 @@ def by_necks(contest: Contest, top: int) -> Finding | None:
         if jump < WEAK_JUMP:
             break
         labels = contest.joined(k)
-        if np.bincount(labels).min() >= FEWEST_LINKED and contest.is_sound(labels, k):
+        sizes = np.bincount(labels)
+        if jump < JUMP and sizes.max() > FRINGED * len(labels):
+            continue
+        if sizes.min() >= FEWEST_LINKED and contest.is_sound(labels, k):
             confidence: Confidence = "clear" if jump >= CLEAR_JUMP else "likely" if jump >= JUMP else "weak"
             return Finding(k, "necks", confidence, jump, labels)
     return None
