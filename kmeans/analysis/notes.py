@@ -10,6 +10,7 @@ from kmeans.analysis.sources import settled
 from kmeans.analysis.stages import stage
 from kmeans.data.checkup import FarValues, Repeated, far_values, imbalances, repeated_columns
 from kmeans.data.planning import suggest_per
+from kmeans.data.preparing import Prepared
 from kmeans.data.reading import Question, Table
 from kmeans.data.scaling import SCALINGS
 from kmeans.data.transactions import Per
@@ -87,7 +88,24 @@ def method_note(analysis: Analysis) -> str:
     method = analysis.clustering.method
     if analysis.spec.method or method == "k-means":
         return ""
-    return f"Found by {METHOD_WORDS[method]}, which fits these rows clearly better than k-means."
+    return f"Found by {METHOD_WORDS[method]}, which follows these groups better than k-means."
+
+
+def _filled(prepared: Prepared) -> str:
+    if not prepared.n_filled:
+        return ""
+    names = sorted(prepared.gaps, key=lambda name: -len(prepared.gaps[name]))
+    return (
+        f"Gaps were filled with a typical value in {counted(prepared.n_filled, 'row')}, in {quoted(names)}."
+    )
+
+
+def _in_brief(found: Sequence[Repeated | FarValues | str]) -> list[str]:
+    """The farthest values in full, and other columns that have some by name."""
+    far = [each for each in found if isinstance(each, FarValues)]
+    others = dict.fromkeys(each.column for each in far if each.column != far[0].column)
+    also = f" There are far values in {quoted(others)} too." if others else ""
+    return [*(f"{each}{also}" for each in far[:1]), *(str(each) for each in found if each not in far)]
 
 
 def all_notes(analysis: Analysis) -> list[str]:
@@ -99,11 +117,11 @@ def all_notes(analysis: Analysis) -> list[str]:
         f"These look like transactions. To cluster one row for each, set per to “{per.column}”."
         if per
         else "",
-        f"Clustered on {quoted(analysis.features, 12)}. Scaling: {SCALINGS[spec.scaling].lower()}.",
-        f"Long tails were shortened by a log in {quoted(logged, 12)}." if logged else "",
-        f"Gaps were filled in {counted(prepared.n_filled, 'row')}." if prepared.n_filled else "",
+        f"Clustered on {quoted(prepared.recipe.columns, 12)}. Scaling: {SCALINGS[spec.scaling].lower()}.",
+        f"Long tails were shortened by a log in {quoted(logged)}." if logged else "",
+        _filled(prepared),
         unassigned(analysis),
-        *map(str, findings(analysis)),
+        *_in_brief(findings(analysis)),
         "" if spec.k else analysis.recommendation.sentence,
         method_note(analysis),
         CUT_SHORT if analysis.clustering.cut_short else "",

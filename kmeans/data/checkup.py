@@ -46,24 +46,33 @@ class FarValues:
     def __str__(self) -> str:
         side, end = ("above", "highest") if self.values[0] > self.nearest else ("below", "lowest")
         names = [*map(isolated, self.names), *(f"row {row + 1:,}" for row in self.rows[len(self.names) :])]
-        cells = (f"{value:.10g} ({name})" for value, name in zip(self.values, names, strict=True))
+        cells = (f"{_short(value)} ({name})" for value, name in zip(self.values, names, strict=True))
         return (
             f"“{isolated(self.column)}” has {counted(len(self.rows), 'value')} far {side} the rest: "
-            f"{listed(cells, 4)}. The next {end} is {self.nearest:.10g}."
+            f"{listed(cells, 4)}. The next {end} is {_short(self.nearest)}."
         )
 
 
-def repeated_columns(prepared: Prepared) -> list[Repeated]:
+def _short(value: float) -> str:
+    """Enough digits to find the cell by, and never 1.908333333."""
+    return f"{value:.{max(6, len(f'{abs(value):.0f}') + 2)}g}"
+
+
+def unit_columns(prepared: Prepared) -> np.ndarray:
+    """(n_sampled, n_measures) whose dot products are correlations. Where those would mislead, a column is 0."""
     measures, X = prepared.recipe.measures, prepared.X
-    if len(X) < FEWEST_ROWS:
-        return []
     sample = X[:: 1 + len(X) // max(300, 200_000 // X.shape[1]), : len(measures)]
     sample = sample - sample.mean(axis=0)
     # Two columns of mostly zeros would seem alike for sharing one row.
     varied = (sample != np.median(sample, axis=0)).sum(axis=0) >= FEWEST_ROWS // 2
+    placed = np.array([measure.treatment == "place" for measure in measures], bool)
     sample /= np.linalg.norm(sample, axis=0).clip(1e-300)
-    correlations, found = np.abs(sample.T @ sample), []
-    free = varied & np.array([measure.treatment != "place" for measure in measures], bool)
+    return sample * (varied & ~placed & (len(X) >= FEWEST_ROWS))
+
+
+def repeated_columns(prepared: Prepared) -> list[Repeated]:
+    measures, sample = prepared.recipe.measures, unit_columns(prepared)
+    correlations, free, found = np.abs(sample.T @ sample), np.ones(len(measures), bool), []
     for first in range(len(measures)):
         group = np.flatnonzero(free & (correlations[first] >= ALIKE))
         if free[first] and len(group) > 1:
@@ -139,9 +148,13 @@ def imbalances(prepared: Prepared) -> list[str]:
     n_columns = len(recipe.columns) - len(recipe.places)
     ruling = n_columns > 1 and by_column[widest] / total > (0.9 if n_columns == 2 else 0.7)
     if ruling and recipe.axes[widest].treatment != "place":
+        automatic = all(measure.caps for measure in recipe.measures)
+        why = (
+            "The other columns hardly vary." if automatic else "Standardising gives each column an equal say."
+        )
         sentences.append(
             f"“{isolated(recipe.axes[widest].name)}” holds {share(by_column[widest] / total)} of the spread, "
-            "so it would decide the clusters alone. Standardising gives each column an equal say."
+            f"so it would decide the clusters alone. {why}"
         )
     # A row is an outlier if it lies much farther out than nearly all others; it matters if it rivals a column.
     far = by_row > 16 * np.quantile(by_row[:: 1 + len(X) // 50_000], 0.9, method="lower")

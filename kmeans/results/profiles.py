@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from kmeans.data.checkup import unit_columns
 from kmeans.results.clustering import Clustering
 from kmeans.results.summaries import Rates, Summary, rates_of, summaries_of
 from kmeans.results.traits import sentences, short_names
@@ -96,7 +97,10 @@ def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
     ]
     summaries = summaries_of(clustering, describing)
     rates = tuple(found for name in classes if (found := rates_of(clustering, name)).levels)
-    words = sentences(summaries, rates, sizes), short_names(summaries, rates, sizes)
+    words = (
+        sentences(summaries, rates, sizes),
+        short_names(summaries, rates, sizes, unit_columns(clustering.prepared)),
+    )
     return Profile(sizes, summaries, rates, *words)
 
 

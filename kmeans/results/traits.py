@@ -10,6 +10,7 @@ from kmeans.results.summaries import Rates, Summary, named_as_amount
 from kmeans.wording import counted, isolated, share
 
 NOTABLE = 0.5  # deviations between a cluster and the other rows that are worth a mention
+ECHO = 0.9  # the correlation from which a second column adds nothing to a name
 GLANCE = 42  # letters in a cluster's name
 LONGEST = 28  # letters of a column's name in a cluster's
 _PLAINER = {
@@ -49,17 +50,25 @@ def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.nd
     return tuple(told)
 
 
-def short_names(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
-    """By two traits each, or by one where long column names would make that too long to read at a glance."""
-    fuller, briefer = (_names_by(most, summaries, rates, sizes) for most in (2, 1))
+def short_names(
+    summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray, sample: np.ndarray
+) -> tuple[str, ...]:
+    """By two traits each, or by one where long column names would make that too long to read at a glance.
+
+    `sample` is as `unit_columns` gives it.
+    """
+    clustered = [summary for summary in summaries if summary.clustered]
+    fuller, briefer = (
+        _names_by(_traits(clustered, sizes, most, sample), clustered, rates, sizes) for most in (2, 1)
+    )
     return fuller if max(map(len, fuller)) <= GLANCE else briefer
 
 
 def _names_by(
-    most: int, summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray
+    each: list[Traits], clustered: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray
 ) -> tuple[str, ...]:
-    clustered, names = [summary for summary in summaries if summary.clustered], []
-    for cluster, traits in enumerate(_traits(clustered, sizes, most)):
+    names = []
+    for cluster, traits in enumerate(each):
         parts = [_phrase(word, clustered[column]) for column, word in traits.items()]
         parts += [_cut(r.title(level)) for r, level in _marked_classes(rates, cluster) if r.clustered]
         name = ", ".join(parts[:3]) or ("average" if sizes[cluster] else "empty")
@@ -84,19 +93,14 @@ def _named(column: str) -> str:
     return f"“{isolated(column)}”" if column[-1:].isdigit() else isolated(column)
 
 
-def _traits(summaries: Sequence[Summary], sizes: np.ndarray, most: int) -> list[Traits]:
+def _traits(
+    summaries: Sequence[Summary], sizes: np.ndarray, most: int, sample: np.ndarray | None = None
+) -> list[Traits]:
     """Each cluster's `most` notable columns, and whatever more it takes to tell it from the others."""
     contrast = np.reshape([summary.contrast for summary in summaries], (len(summaries), len(sizes))).T
     # A large cluster is near the overall mean because it makes up most of it.
     from_others = contrast / (1 - sizes / sizes.sum()).clip(1e-12)[:, None] * (sizes < sizes.sum())[:, None]
-    traits = [
-        {
-            column: "high" if line[column] > 0 else "low"
-            for column in np.argsort(-np.abs(line), kind="stable")[:most].tolist()
-            if abs(line[column]) >= NOTABLE
-        }
-        for line in from_others
-    ]
+    traits = [_notable(line, most, sample) for line in from_others]
     for _ in range(len(sizes) if summaries else 0):
         alike = defaultdict(list)
         for cluster in np.flatnonzero(sizes):
@@ -105,6 +109,17 @@ def _traits(summaries: Sequence[Summary], sizes: np.ndarray, most: int) -> list[
             break
         for group in alike.values():
             _tell_apart([traits[cluster] for cluster in group], contrast[group])
+    return traits
+
+
+def _notable(contrast: np.ndarray, most: int, sample: np.ndarray | None) -> Traits:
+    """Given a sample, a column that echoes one already named is passed over."""
+    traits: Traits = {}
+    for column in np.argsort(-np.abs(contrast), kind="stable").tolist():
+        if len(traits) == most or abs(contrast[column]) < NOTABLE:
+            break
+        if sample is None or all(abs(sample[:, column] @ sample[:, named]) < ECHO for named in traits):
+            traits[column] = "high" if contrast[column] > 0 else "low"
     return traits
 
 

@@ -71,8 +71,8 @@ class Recommendation:
             return f"{finding}, and other splits only set outliers apart, so the rows stay in one cluster."
         chosen = next(option for option in self.options if option.k == self.k)
         return (
-            f"{finding}, so {self.k} segments are recommended: they explain {share(chosen.explained)} "
-            f"of the variation, and the smallest holds {share(chosen.smallest)} of the rows."
+            f"{finding}, so {self.k} segments are recommended: "
+            f"they explain about {share(chosen.explained)} of the variation."
         )
 
     def table(self) -> pd.DataFrame:

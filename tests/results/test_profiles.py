@@ -37,6 +37,14 @@ def test_each_mean_stands_under_its_own_name_in_any_order(customers, cluster_fil
     assert profile.means.loc[2, "income"] == pytest.approx(customers.income[:20].mean())
 
 
+def test_a_name_passes_over_a_column_that_echoes_its_first():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=200) + np.repeat([0, 6], 100)
+    frame = pd.DataFrame({"a": size, "b": size + rng.normal(0, 0.1, 200), "c": size + rng.normal(0, 4, 200)})
+    for name in describe(clustered(frame, list(frame), 2)).names:
+        assert sorted(part.split()[-1] for part in name.split(", ")) in (["a", "c"], ["b", "c"])
+
+
 def test_a_sentence_gives_the_size_and_the_traits_in_the_files_units(customers, cluster_file):
     sentence = describe(cluster_file(customers)).sentences[2]
     assert sentence.startswith("20 rows, 17%: high ")
