@@ -16,6 +16,7 @@ from kmeans.wording import quoted
 
 __all__ = ["FEW_ROWS", "Clues", "Column", "Holds", "Role", "judge_columns"]
 
+MOST_COMPARED = 12  # columns that may restate each other, since each is set against each
 _OUR_COLUMNS = ["cluster", "name", "distance", "flags"]  # that end a download
 
 
@@ -91,20 +92,27 @@ def _restated(measured: Mapping[str, np.ndarray]) -> dict[str, Judgement]:
     """
     alike = defaultdict(list)
     for name, values in measured.items():  # the first rows' ups and downs rule out most pairs
-        alike[(values[:64][1:] > values[:64][:-1]).tobytes()].append(name)
+        alike[(values[:24][1:] > values[:24][:-1]).tobytes()].append(name)
     restated = {}
     for names in (names for names in alike.values() if len(names) > 1):
-        firsts: dict[bytes, str] = {}
-        for name in sorted(names, key=lambda name: (len(name), name)):
+        kept: dict[str, np.ndarray] = {}
+        for name in sorted(names, key=lambda name: (len(name), name))[:MOST_COMPARED]:
             values = measured[name]
-            levels, ranks = np.unique(values[:: 1 + len(values) // SAMPLE], return_inverse=True)
-            is_trend = (np.diff(ranks) >= 0).all() or (
-                np.diff(ranks) <= 0
-            ).all()  # any two of those are in one order
-            if len(levels) > FEW_LEVELS and not is_trend and firsts.setdefault(ranks.tobytes(), name) != name:
-                reason = f"restates {quoted([firsts[ranks.tobytes()]])}"
-                restated[name] = Judgement(Role.IGNORED, reason, Holds.QUANTITIES)
+            ranks = np.unique(values[:: 1 + len(values) // SAMPLE], return_inverse=True)[1]
+            is_trend = (np.diff(ranks) >= 0).all() or (np.diff(ranks) <= 0).all()  # any two are in one order
+            if ranks.max() < FEW_LEVELS or is_trend:
+                continue
+            if first := next((other for other in kept if _in_one_order(kept[other], ranks)), None):
+                restated[name] = Judgement(Role.IGNORED, f"restates {quoted([first])}", Holds.QUANTITIES)
+            else:
+                kept[name] = ranks
     return restated if len(measured) - len(restated) > 1 else {}  # points on a curve keep their plane
+
+
+def _in_one_order(ranks: np.ndarray, others: np.ndarray) -> bool:
+    """Rounding may tie some rows in either column, but one that ties most of them says less."""
+    fewer, more = sorted((ranks.max(), others.max()))
+    return bool(2 * fewer > more and (np.diff(others[np.lexsort((others, ranks))]) >= 0).all())
 
 
 def _last_resort(numeric: Mapping[str, Judgement]) -> dict[str, Judgement]:

@@ -1,6 +1,6 @@
 """What sets each cluster apart, in the file's own units."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,17 +83,13 @@ def numbered(names: Sequence[str]) -> list[str]:
     return [name if name == f"Cluster {n}" else f"{n}. {name}" for n, name in enumerate(names, 1)]
 
 
-def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
-    """`codes` names describing columns whose numbers stand for classes, however many there are."""
+def describe(clustering: Clustering) -> Profile:
     dataset, sizes = clustering.dataset, clustering.sizes
-    measures, classes = (
-        [m.name for m in clustering.prepared.recipe.measures],
-        class_columns(clustering, codes),
-    )
+    measures, classes = [m.name for m in clustering.prepared.recipe.measures], class_columns(clustering)
     describing = [
         name
         for name in dataset.categories
-        if name not in (*measures, *classes, *codes) and dataset.frame[name].dtype.kind in "iuf"
+        if name not in (*measures, *classes) and dataset.frame[name].dtype.kind in "iuf"
     ]
     summaries = summaries_of(clustering, describing)
     rates = tuple(found for name in classes if (found := rates_of(clustering, name)).levels)
@@ -104,10 +100,10 @@ def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
     return Profile(sizes, summaries, rates, *words)
 
 
-def class_columns(clustering: Clustering, codes: Collection[str] = ()) -> list[str]:
+def class_columns(clustering: Clustering) -> list[str]:
     """The describing and clustered columns that hold classes."""
     dataset, recipe = clustering.dataset, clustering.prepared.recipe
-    sure = [*(category.name for category in recipe.categories), dataset.truth, *codes]
+    sure = [*(category.name for category in recipe.categories), dataset.truth]
 
     def holds_classes(name: str) -> bool:
         column = dataset.frame[name]

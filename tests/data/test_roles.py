@@ -77,7 +77,9 @@ def test_a_table_of_flags_still_has_something_to_cluster():
 
 
 def test_a_column_that_only_restates_another_is_left_out_in_any_order():
-    frame = FRAME[["income", "paid"]].assign(log_income=np.log(FRAME.income), vat_on_it=0.2 * FRAME.income)
+    frame = FRAME[["income", "paid"]].assign(
+        log_income=np.log(FRAME.income), vat_on_it=(0.002 * FRAME.income).round()
+    )
     for order in (frame, frame.iloc[:, ::-1]):
         reasons = {c.name: c.reason for c in judge_columns(order) if c.role is not Role.FEATURE}
         assert reasons == dict.fromkeys(["log_income", "vat_on_it"], "restates “income”")
