@@ -92,6 +92,7 @@ _CYCLES = {
     "week": (52, 53),
     "month": (11, 12),
     "mnth": (11, 12),
+    "mo": (11, 12),
 }
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T,].*)?|\d{1,2}:\d\d.*|\d{4}[-/ ]?[QMW]\d\d?|\d{4}[-/]\d\d"
@@ -187,6 +188,9 @@ def _judge_handed_out(
             return ROW_NUMBER  # a rank with ties
         if high > FEW_LEVELS:
             return MAYBE_ID  # of groups of rows
+    records = np.maximum.accumulate(values[:SAMPLE])
+    if records[0] <= 1 and records[-1] > FEW_LEVELS and np.diff(records).max() == 1:
+        return MAYBE_ID  # each newcomer took the next number
     if unique and (named or (n >= 30 and high - low < 2 * n)) and np.diff(np.sort(values)).all():
         return ID
     digits = len(f"{low:.0f}")
@@ -246,7 +250,7 @@ def judge_text(name: str, values: pd.Series) -> Judgement:
         n_levels = values.nunique()
     if n_levels <= FEW_LEVELS and n_levels <= 0.7 * len(values):
         return Judgement(Role.CATEGORY, f"{n_levels} categories", Holds.CLASSES)
-    if sum(cell.count(" ") for cell in first) >= 3 * len(first):
+    if sum(cell.count(" ") for cell in first) >= 3 * len(first) and "name" not in _words(name).split():
         return Judgement(Role.IGNORED, "free text")
     if is_id_name(name):
         return ID

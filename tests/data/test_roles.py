@@ -25,6 +25,7 @@ FEATURES = {
 CATEGORIES = {
     "hour": np.resize([0, 0, 6, 12, 18, 0, 6, 12, 18, 23], N),
     "arrival_day_of_month": np.arange(N) * 3 % 31 + 1,
+    "Mo_Sold": np.arange(N) * 5 % 12 + 1,
     "Week": np.arange(N) * 7 % 40 + 1,
     "Region": RNG.integers(1, 4, N),
     "year": RNG.integers(2007, 2010, N),
@@ -44,6 +45,7 @@ IGNORED = {
     "day": 20240100 + RNG.integers(1, 29, N),
     "arrival_date_num": 2016 + np.arange(N) * 7 % 90 / 45,
     "Flight number": np.arange(N) * 7 % 45 * 13,
+    "teacher": np.concatenate([np.arange(1, 41), np.arange(80) // 2 + 1]),
     "remark": [f"called on day {i} about a bill" for i in range(N)],
 }
 NAMES = {"b": 5_000 + RNG.permutation(N)}
@@ -89,6 +91,11 @@ def test_points_on_a_curve_and_two_trends_keep_their_columns():
     curve = FRAME[["income"]].assign(root=FRAME.income**0.5)
     trends = FRAME[["income"]].assign(cases=FRAME.income.cumsum(), tests=FRAME.paid.cumsum() + 0.5)
     assert {*roles(curve).values(), *roles(trends).values()} == {Role.FEATURE}
+
+
+def test_long_names_name_the_rows_and_are_no_free_text():
+    frame = FRAME[["income"]].assign(Name=[f"Doe, Mrs Jane Mary {i}" for i in range(N)])
+    assert roles(frame)["Name"] is Role.NAME
 
 
 def test_gaps_are_counted():
