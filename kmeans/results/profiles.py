@@ -1,11 +1,12 @@
 """What sets each cluster apart, in the file's own units."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from kmeans.data.checkup import unit_columns
 from kmeans.results.clustering import Clustering
 from kmeans.results.summaries import Rates, Summary, rates_of, summaries_of
 from kmeans.results.traits import sentences, short_names
@@ -82,28 +83,27 @@ def numbered(names: Sequence[str]) -> list[str]:
     return [name if name == f"Cluster {n}" else f"{n}. {name}" for n, name in enumerate(names, 1)]
 
 
-def describe(clustering: Clustering, codes: Collection[str] = ()) -> Profile:
-    """`codes` names describing columns whose numbers stand for classes, however many there are."""
+def describe(clustering: Clustering) -> Profile:
     dataset, sizes = clustering.dataset, clustering.sizes
-    measures, classes = (
-        [m.name for m in clustering.prepared.recipe.measures],
-        class_columns(clustering, codes),
-    )
+    measures, classes = [m.name for m in clustering.prepared.recipe.measures], class_columns(clustering)
     describing = [
         name
         for name in dataset.categories
-        if name not in (*measures, *classes, *codes) and dataset.frame[name].dtype.kind in "iuf"
+        if name not in (*measures, *classes) and dataset.frame[name].dtype.kind in "iuf"
     ]
     summaries = summaries_of(clustering, describing)
     rates = tuple(found for name in classes if (found := rates_of(clustering, name)).levels)
-    words = sentences(summaries, rates, sizes), short_names(summaries, rates, sizes)
+    words = (
+        sentences(summaries, rates, sizes),
+        short_names(summaries, rates, sizes, unit_columns(clustering.prepared)),
+    )
     return Profile(sizes, summaries, rates, *words)
 
 
-def class_columns(clustering: Clustering, codes: Collection[str] = ()) -> list[str]:
+def class_columns(clustering: Clustering) -> list[str]:
     """The describing and clustered columns that hold classes."""
     dataset, recipe = clustering.dataset, clustering.prepared.recipe
-    sure = [*(category.name for category in recipe.categories), dataset.truth, *codes]
+    sure = [*(category.name for category in recipe.categories), dataset.truth]
 
     def holds_classes(name: str) -> bool:
         column = dataset.frame[name]
