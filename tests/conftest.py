@@ -9,6 +9,13 @@ from kmeans.analysis.sources import File
 from kmeans.analysis.spec import Spec
 from kmeans.data.reading import ReadOptions
 from kmeans.data.roles import Role
+from tests.driving import serve
+
+
+@pytest.fixture(scope="session")
+def address():
+    with serve() as (url, _):
+        yield url
 
 
 @pytest.fixture

@@ -47,9 +47,7 @@ def launch(playwright, profile=None):
 @contextmanager
 def serve(command=(*STREAMLIT, "app.py"), *flags, cwd=ROOT, env=None, log=None, port=0):
     """Yields the server's address and its process."""
-    if not port:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+    port = port or free_port()
     private = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
     process = subprocess.Popen(
         [*command, f"--server.port={port}", *private, *flags],
@@ -59,14 +57,23 @@ def serve(command=(*STREAMLIT, "app.py"), *flags, cwd=ROOT, env=None, log=None, 
         stderr=log,
     )
     try:
-        deadline = time.monotonic() + 60
-        while not _listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, "The server did not start."
-            time.sleep(0.02)
+        wait_for_port(port, process)
         yield f"http://127.0.0.1:{port}", process
     finally:
         process.kill()
         process.wait()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
+    deadline = time.monotonic() + 60
+    while not _listening(port):
+        assert process.poll() is None and time.monotonic() < deadline, "The server did not start."
+        time.sleep(0.02)
 
 
 def _listening(port):

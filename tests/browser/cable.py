@@ -1,6 +1,5 @@
 """A relay on loopback between the browser and a test's server, which can be cut like a cable."""
 
-import re
 import socket
 from contextlib import suppress
 from threading import Thread
@@ -8,9 +7,7 @@ from urllib.parse import urlsplit
 
 
 class Cable:
-    def __init__(self, url, strip=b""):
-        """With `strip`, it is a proxy that serves that prefix alone, and takes it off each request."""
-        self.strip = strip
+    def __init__(self, url):
         self.target, self.ends, self.is_cut = urlsplit(url).port, [], False
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
@@ -40,17 +37,13 @@ class Cable:
                     continue
                 far = socket.create_connection(("127.0.0.1", self.target))
                 self.ends += [near, far]
-                for way in ((near, far, self.strip), (far, near, b"")):
+                for way in ((near, far), (far, near)):
                     Thread(target=_carry, args=way, daemon=True).start()
 
 
-def _carry(source, sink, strip):
+def _carry(source, sink):
     with suppress(OSError):
         while data := source.recv(2**16):
-            if strip and (request := re.match(rb"(GET|PUT|POST|DELETE) (/.*)", data, re.S)):
-                if not request[2].startswith(strip):
-                    break
-                data = request[1] + b" " + request[2].removeprefix(strip)
             sink.sendall(data)
     _close(sink)
 

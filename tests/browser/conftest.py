@@ -1,18 +1,17 @@
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.driving import LAPTOP, find_browser, launch, serve, settle
+from tests.driving import LAPTOP, find_browser, launch, settle
+from tests.programs.finding import require
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def playwright():
-    if not find_browser():
-        message = "No Chromium or Chrome was found. Install one, or set KMEANS_BROWSER to its path."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    require(
+        find_browser(), "No Chromium or Chrome was found. Install one, or set KMEANS_BROWSER to its path."
+    )
     with sync_playwright() as started:
         yield started
 
@@ -26,12 +25,6 @@ def browser(playwright):
 def usual_context(playwright, tmp_path_factory):
     """A page opens in half the time in a browser that has been there before."""
     return launch(playwright, tmp_path_factory.mktemp("profile"))
-
-
-@pytest.fixture(scope="session")
-def address(playwright):
-    with serve() as (url, _):
-        yield url
 
 
 @pytest.fixture

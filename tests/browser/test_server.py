@@ -1,15 +1,18 @@
+import io
 import subprocess
 import sys
 import time
 import tomllib
 import zipfile
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.cable import Cable
-from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, serve, upload
+from tests.driving import LAPTOP, ROOT, STREAMLIT, download, enter, open_page, open_tab, serve, upload
+from tests.programs import nginx
 
 WATCHFUL_APP = """
 import gc
@@ -51,14 +54,24 @@ def test_a_student_opens_a_deep_link_on_a_fresh_server_by_its_name_and_under_a_p
         assert b"customers.csv" in download(page, "Animation for slides")
 
 
-def test_charts_and_kept_work_pass_a_proxy_that_strips_a_prefix(visit, address, customers):
-    with Cable(address, strip=b"/~/+") as cable:
-        page = visit(f"{cable.url}/~/+/data")
-        upload(page, "customers.csv", customers.to_csv(index=False))
+@pytest.mark.parametrize("layout", nginx.layouts())
+def test_a_class_works_through_nginx_as_the_manual_sets_it_up(layout, visit, address, customers, tmp_path):
+    location, target, flag = nginx.layouts()[layout]
+    notes = [np.random.default_rng(row).bytes(8_000).hex() for row in customers.index]
+    content = customers.assign(note=notes).to_csv(index=False)
+    assert len(content) > 2**20  # which is all that nginx takes by default
+    app = serve((*STREAMLIT, "app.py"), *flag.split()) if flag else nullcontext((address, None))
+    with app as (url, _), nginx.proxy(tmp_path, url, location, target) as home:
+        page = visit(f"{home}data")
+        upload(page, "customers.csv", content)
         expect(page.get_by_role("heading", name="customers.csv")).to_be_visible()
         open_page(page, "Watch")
         page.reload()
         expect(page.locator(".km-plot .point")).to_have_count(119)
+        assert page.url.startswith(f"{home}?data=upload")
+        open_page(page, "Results")
+        open_tab(page, "Download")
+        assert pd.read_csv(io.BytesIO(download(page, "Rows as CSV"))).note.tolist() == notes
 
 
 def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):

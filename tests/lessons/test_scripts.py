@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ from sklearn.datasets import load_iris
 from kmeans import trace
 from kmeans.lessons.experiments import fork_in_the_road
 from kmeans.lessons.scripts import FILE_NAMES, Script
+from tests.programs.finding import program
 
 CASES = {
     "converged": (2, {}),
@@ -19,11 +19,9 @@ CASES = {
 
 
 def run_script(language, X, run, folder, listed=False):
-    if language == "matlab" and not shutil.which("octave"):
-        pytest.skip("Octave is not installed")
     path = folder / FILE_NAMES[language]
     path.write_text(Script(X, run, fork_in_the_road(X, run)).text(language, listed))
-    command = ["octave", "--no-gui", "--quiet"] if language == "matlab" else [sys.executable]
+    command = [program("octave"), "--no-gui", "--quiet"] if language == "matlab" else [sys.executable]
     return subprocess.check_output([*command, path.name], cwd=folder, text=True)
 
 
