@@ -10,7 +10,7 @@ from math import isfinite
 import pandas as pd
 
 from kmeans.data.reading.spelling import is_number, value_of
-from kmeans.data.roles import Role
+from kmeans.data.roles import Holds, Role
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import Profile, beside
 from kmeans.results.rows import row_results
@@ -28,6 +28,8 @@ _TIME_FORMATS = {
 # As a number, a spreadsheet would lose part of these. The second kind matters only in codes and names.
 _KEEP_AS_TEXT = re.compile(r"\s*([+-]?(0\d|\d{16})|\+\d{8,}\s*$)")
 _KEEP_IN_CODES = re.compile(r"\s*(\+|\d+[eE]\d|\d+\.\d+0\s*$)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,3})?)?)?", re.ASCII)
+_FIRST_DAY = 1900, 3  # Excel has none before 1900, and until March counts them otherwise than LibreOffice
 _AROUND_DIGITS = re.compile(r"[-−+(\s]*([^\d\"]*?)[-−+]?[.,]?\d(?:.*\d)?([^\d\"]*?)[-)\s]*")
 
 
@@ -64,6 +66,11 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
     codes = {c.name for c in (table.columns if table else ()) if c.role is not Role.FEATURE} | set(
         dataset.categories
     )
+    dates = (
+        {c.name for c in table.columns if c.holds is Holds.DATES}
+        if table
+        else {name for name, column in dataset.frame.items() if column.dtype.kind == "M"}
+    )
     decimal = (table.assumed.decimal if table else None) or "."
 
     for title, frame, originals in (("Rows", rows, written), ("Clusters", summary, iter(()))):
@@ -74,9 +81,11 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
             sheet.set_column(column, column, min(40, max(12, len(name) + 2)))
             values = series.tolist()
             for row, (cell, value) in enumerate(zip(next(originals, values), values, strict=True), 1):
+                if name in dates and isinstance(cell, str):
+                    cell = _as_date(cell) or cell
                 if isinstance(cell, bool):
                     sheet.write_boolean(row, column, cell)
-                elif type(cell) in _TIME_FORMATS and getattr(cell, "year", 1900) >= 1900:
+                elif type(cell) in _TIME_FORMATS and _in_calendar(cell):
                     sheet.write_datetime(row, column, cell, styled(_TIME_FORMATS[type(cell)]))
                 elif isinstance(cell, int | float) and isfinite(cell):
                     sheet.write_number(row, column, cell)
@@ -95,6 +104,21 @@ def clustered_workbook(clustering: Clustering, profile: Profile, names: Sequence
                     sheet.write_string(row, column, str(cell))
     book.close()
     return out.getvalue()
+
+
+def _in_calendar(cell: object) -> bool:
+    return not isinstance(cell, dt.date) or (cell.year, cell.month) >= _FIRST_DAY
+
+
+def _as_date(cell: str) -> dt.date | None:
+    """Only the one spelling that means the same everywhere, and with no time zone, which a cell cannot hold."""
+    if not (found := _ISO_DATE.fullmatch(cell)):
+        return None
+    try:
+        moment = dt.datetime.fromisoformat(cell)
+    except ValueError:
+        return None
+    return (moment if found[1] else moment.date()) if _in_calendar(moment) else None
 
 
 def _as_number(cell: str, value: object, is_code: bool, decimal: str) -> float | None:

@@ -7,6 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from kmeans import analyze
 from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.data.reading import read_table
@@ -131,3 +132,21 @@ def test_cells_that_excel_would_cut_are_known_beforehand(customers, cluster_file
     assert "1 cell short, in “note”" in cut_cells(
         cluster_file(customers.assign(note=["a" * 40_000] + ["b"] * 119))
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("2024-01-05T08:30", dt.datetime(2024, 1, 5, 8, 30)),
+        *((kept, kept) for kept in ["05/01/2024", "2024-02-30", "2024-01-05T08:30+02:00", "1900-02-01"]),
+    ],
+)
+def test_only_a_date_that_a_cell_can_hold_for_certain_becomes_one(customers, cluster_file, written, expected):
+    days = [written, *pd.date_range("2024-01-01", periods=119).strftime("%Y-%m-%d")]
+    rows = workbook(cluster_file(customers.assign(day=days)))["Rows"]
+    assert (rows["F2"].value, rows["F3"].value) == (expected, dt.datetime(2024, 1, 1))
+
+
+def test_a_dataframes_dates_are_dates_in_a_workbook(customers):
+    result = analyze(customers.assign(day=pd.Timestamp("2024-01-05")), k=3, method="k-means")
+    assert workbook(result.analysis.clustering)["Rows"]["F2"].value == dt.datetime(2024, 1, 5)
