@@ -17,7 +17,10 @@ MAX_BYTES = 20_000_000
 
 
 def model_json(model: Model) -> bytes:
-    return to_json({"format": format_name("model"), "version": VERSION, **vars(model)})
+    content = to_json({"format": format_name("model"), "version": VERSION, **vars(model)})
+    if len(content) > MAX_BYTES:  # it could not be opened again
+        raise InputError(f"A saved model is at most {MAX_BYTES // 10**6} MB. Save the project instead.")
+    return content
 
 
 def load_model(content: bytes) -> Model:

@@ -9,6 +9,7 @@ from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kmeans.analysis import model_file
@@ -26,6 +27,10 @@ VERSION = 1
 MANIFEST, SOURCE, MODEL = "project.json", "source", "model.json"
 LIMITS = {MANIFEST: 20 * 2**20, SOURCE: MAX_SOURCE_BYTES, MODEL: model_file.MAX_BYTES}  # unpacked
 MAX_BYTES = sum(LIMITS.values())
+MAX_TEXT_BYTES = (
+    1000 * 2**20
+)  # in a DataFrame. Parquet stores a repeated text once, so a tiny file can hold any amount
+MAX_JSON_BYTES = 2**20  # of a drawing or an example
 
 Kind = Literal["file", "frame", "drawing", "example"]
 
@@ -68,7 +73,7 @@ def project_bytes(analysis: Analysis, pages: Pages | None = None) -> bytes:
         )
     manifest = _Manifest(kind, analysis.source.name, analysis.spec, pages or Pages())
     parts = {MANIFEST: to_json({"format": format_name("project"), "version": VERSION, **vars(manifest)})}
-    with suppress(InputError):  # work that has no clusters yet is worth saving too
+    with suppress(InputError):  # work with no clusters yet, or with too large a model, is worth saving too
         parts[MODEL] = model_file.model_json(analysis.model)
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -82,6 +87,8 @@ def _packed(source: Source) -> tuple[Kind, bytes]:
         case File():
             return "file", source.content
         case Frame():
+            texts = (column for _, column in source.frame.items() if column.dtype == "str")
+            _check_table(*source.frame.shape, sum(_text_bytes(pa.array(column)) for column in texts))
             return "frame", source.frame.to_parquet(index=False)
         case Drawing():
             return "drawing", to_json(source.points)
@@ -127,6 +134,10 @@ def _unzipped(content: bytes) -> dict[str, bytes]:
 
 
 def _source(manifest: _Manifest, content: bytes, saved: Saved | None) -> Source:
+    if manifest.kind in ("drawing", "example") and len(content) > MAX_JSON_BYTES:
+        raise InputError(
+            f"The project's {manifest.kind} is over {MAX_JSON_BYTES // 2**20} MB, which is the limit."
+        )
     match manifest.kind:
         case "file":
             return File(manifest.name, content, saved=saved)
@@ -140,11 +151,41 @@ def _source(manifest: _Manifest, content: bytes, saved: Saved | None) -> Source:
 
 def _from_parquet(content: bytes) -> pd.DataFrame:
     try:
-        file = pq.ParquetFile(pa.BufferReader(content))
-        shape = file.metadata.num_rows, file.metadata.num_columns
-        check_size(*shape)
-        if shape[0] * shape[1] > MAX_CELLS:
-            raise InputError(f"The project's table has more than {MAX_CELLS:,} cells, which is the limit.")
-        return plain_frame(file.read().to_pandas(ignore_metadata=True))
+        about = pq.read_metadata(pa.BufferReader(content))
+        _check_table(about.num_rows, about.num_columns)
+        if not all(map(_is_plain, about.schema.to_arrow_schema().types)):
+            raise pa.ArrowInvalid
+        texts = [j for j, column in enumerate(about.schema) if column.physical_type == "BYTE_ARRAY"]
+        groups = [about.row_group(i) for i in range(about.num_row_groups)]
+        shape = sum(group.num_rows for group in groups), about.num_columns
+        stored = sum(group.column(j).total_uncompressed_size for group in groups for j in texts)
+        _check_table(*shape, stored - 8 * shape[0] * len(texts))  # less each cell's length and index
+        # As dictionaries, repeated texts can be measured before they are written out.
+        coded = pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts)
+        columns = coded.read([about.schema.names[j] for j in texts]).columns
+        _check_table(*shape, sum(_text_bytes(chunk) for column in columns for chunk in column.chunks))
+        del columns
+        return plain_frame(pq.ParquetFile(pa.BufferReader(content)).read().to_pandas(ignore_metadata=True))
     except (pa.ArrowException, OSError):
         raise InputError("The project is damaged: its table cannot be read.") from None
+
+
+def _is_plain(kind: pa.DataType) -> bool:
+    """As `plain_frame` leaves a column. A list, say, could be of any size."""
+    return pa.types.is_primitive(kind) or kind in (pa.string(), pa.large_string())
+
+
+def _text_bytes(cells: pa.Array) -> int:
+    if isinstance(cells, pa.DictionaryArray):
+        return pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0
+    return pc.sum(pc.binary_length(cells)).as_py() or 0
+
+
+def _check_table(n_rows: int, n_columns: int, text_bytes: int = 0) -> None:
+    check_size(n_rows, n_columns)
+    if n_rows * n_columns > MAX_CELLS:
+        raise InputError(f"The project's table has more than {MAX_CELLS:,} cells, which is the limit.")
+    if text_bytes > MAX_TEXT_BYTES:
+        raise InputError(
+            f"The project's table has more than {MAX_TEXT_BYTES // 2**20:,} MB of text, which is the limit."
+        )

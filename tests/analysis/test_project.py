@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
-from kmeans.analysis import project
+from kmeans import load
+from kmeans.analysis import model_file, project
 from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.project import Pages, load_project, project_bytes
 from kmeans.analysis.sources import Drawing, Example, source_of
@@ -99,3 +102,55 @@ def test_any_cut_or_flipped_byte_is_refused_or_harmless(customers, analyse_file)
 def test_a_project_cannot_ask_for_endless_points():
     with pytest.raises(InputError, match="out of range"):
         replace(Example("blobs"), blobs=Blobs(10**12))
+
+
+def parquet_of(cells):
+    out = io.BytesIO()
+    pq.write_table(pa.table({"a": cells}), out, store_schema=False)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (pa.DictionaryArray.from_arrays(np.zeros(20_000, np.int32), ["x" * 100_000]), "1,000 MB of text"),
+        (np.zeros(2_000_001, np.int8), "2,000,000 rows"),
+        ([[1, 2], [3]], "its table cannot be read"),
+    ],
+    ids=["one text, repeated", "rows", "lists"],
+)
+def test_a_small_project_cannot_unpack_to_a_vast_table(customers, cells, message):
+    content = project_bytes(Analysis(source_of(customers), Spec(k=3)))
+    with pytest.raises(InputError, match=message):
+        load_project(rewritten(content, "source", lambda part: parquet_of(cells)))
+
+
+def test_a_projects_drawing_is_limited():
+    content = project_bytes(
+        Analysis(Drawing("Drawn points", [(-123456.789, -123456.789)] * 5_000), Spec(k=1))
+    )
+    assert len(load_project(content).source.points) == 5_000
+    with pytest.raises(InputError, match="drawing is over 1 MB"):
+        load_project(rewritten(content, "source", lambda part: b"[" + b"[1,2]," * 200_000 + b"[1,2]]"))
+
+
+def test_an_oversized_project_or_model_is_refused_unread(tmp_path):
+    for name, size, message in [
+        ("a.kmeans", project.MAX_BYTES, "239 MB"),
+        ("a.json", model_file.MAX_BYTES, "20 MB"),
+    ]:
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(size + 1)
+        with pytest.raises(InputError, match=message):
+            load(tmp_path / name)
+
+
+def test_nothing_is_saved_that_could_not_be_opened(customers, monkeypatch):
+    analysis = Analysis(source_of(customers), Spec(k=3, method="k-means"))
+    monkeypatch.setattr(model_file, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match="Save the project instead"):
+        model_file.model_json(analysis.model)
+    assert reopened(project_bytes(analysis)).clustering.sizes.tolist() == [59, 40, 20]
+    monkeypatch.setattr(project, "MAX_TEXT_BYTES", 100)
+    with pytest.raises(InputError, match="of text"):
+        project_bytes(analysis)

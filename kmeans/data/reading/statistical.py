@@ -5,11 +5,11 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from kmeans.data.reading.options import ReadError, check_size
+from kmeans.data.reading.options import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, ReadError, check_size
 from kmeans.data.reading.workbook import MAX_SHEET_CELLS
 
 Dataset = tuple[Iterator[list[Any]], frozenset[str]]  # the rows, and the columns that are declared as classes
@@ -17,6 +17,8 @@ Dataset = tuple[Iterator[list[Any]], frozenset[str]]  # the rows, and the column
 _SPSS = (b"$FL2", b"$FL3")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 _WEKA = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+%[^\r\n]*+)*+\s*@relation\s", re.IGNORECASE)
+_WEKA_COLUMN = re.compile(rb"[\r\n][ \t]*+@attribute", re.IGNORECASE)
+_WEKA_ROW = re.compile(rb"[\r\n][ \t]*+[^\s%@]")
 _WEKA_DATE = re.compile(r"""^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -30,7 +32,8 @@ def is_weka(text: bytes) -> bool:
 
 def read_binary_dataset(data: bytes) -> Dataset:
     maker, script = "SPSS" if data.startswith(_SPSS) else "Stata", Path(__file__).with_name("unpack.py")
-    command = [sys.executable, "-P", str(script), maker, str(MAX_SHEET_CELLS)]
+    limits = MAX_ROWS, MAX_COLUMNS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+    command = [sys.executable, "-P", str(script), maker, *map(str, limits)]
     try:
         found = pickle.loads(
             subprocess.run(command, input=data, capture_output=True, check=True, timeout=120).stdout
@@ -47,6 +50,9 @@ def read_binary_dataset(data: bytes) -> Dataset:
 def read_weka(text: bytes) -> Dataset:
     import arff
 
+    # Lines are counted first, since the library is slow to reach a limit, most of all on sparse rows.
+    columns, lines = islice(_WEKA_COLUMN.finditer(text), MAX_COLUMNS + 1), _WEKA_ROW.finditer(text)
+    _check_size(sum(1 for _ in islice(lines, MAX_ROWS + 1)), sum(1 for _ in columns))
     try:  # the library has no type for dates, which are text here in any case
         found = arff.loads(
             _WEKA_DATE.sub(r"\1string", "\n".join(text.decode("utf-8-sig").splitlines())),
