@@ -34,6 +34,11 @@ def _note(*sentences: str) -> _Markup:
     return _tag("p", " ".join(sentences), class_="note")
 
 
+def _section(*parts: _Markup) -> _Markup:
+    """What is printed on one page if it fits. Firefox ignores a heading's `break-after`."""
+    return _tag("section", *parts)
+
+
 def _table(
     head: Sequence[str], lines: Iterable[Sequence[object]], marked: int = -1, kind: str = ""
 ) -> _Markup:
@@ -41,7 +46,7 @@ def _table(
         _tag("tr", *(_tag("td", cell) for cell in line), class_="marked" if place == marked else "")
         for place, line in enumerate(lines)
     ]
-    table = _tag("table", _tag("tr", *(_tag("th", title) for title in head)), *body)
+    table = _tag("table", _tag("thead", _tag("tr", *(_tag("th", title) for title in head))), *body)
     return _tag("div", table, class_=f"wide {kind}")
 
 
@@ -69,23 +74,25 @@ def report_html(
         _tag("h1", f"{counted(clustering.k, 'cluster')} in ", _tag("bdi", dataset.name)),
         _tag("p", _headline(clustering, evidence), class_="lead"),
         _cards(clustering, profile, names),
-        chart(picture, "The clusters"),
-        _note(plane.note, *map(str, plane.components)),
-        _tag("h2", "Profiles"),
-        _note(profiles.HEAT_KEY, profiles.heat_note(profile)),
-        chart(profiles.heat_map(profile, names), "Profiles"),
-        *_amounts(profile, names),
+        _section(chart(picture, "The clusters"), _note(plane.note, *map(str, plane.components))),
+        _section(
+            _tag("h2", "Profiles"),
+            _note(profiles.HEAT_KEY, profiles.heat_note(profile)),
+            chart(profiles.heat_map(profile, names), "Profiles"),
+        ),
+        _section(*_amounts(profile, names)),
     ]
     if clustering.k > 1:
-        parts += [_tag("h2", "What separates the clusters"), _note(profiles.SEPARATION_KEY)]
-        parts.append(chart(profiles.separation(profile), "What separates the clusters"))
+        title = "What separates the clusters"
+        bars = chart(profiles.separation(profile), title)
+        parts.append(_section(_tag("h2", title), _note(profiles.SEPARATION_KEY), bars))
     if columns := profiles.telling_columns(profile, MAX_BOXES):
         boxes = [chart(profiles.distribution(clustering, name), name) for name in columns]
-        parts += [_note(profiles.BOX_KEY), _tag("div", *boxes, class_="grid")]
+        parts.append(_section(_note(profiles.BOX_KEY), _tag("div", *boxes, class_="grid")))
     parts += [
-        *_why(clustering.k, evidence),
-        *_quality(clustering, names, evidence),
-        *_data(clustering, evidence),
+        _section(*_why(clustering.k, evidence)),
+        _section(*_quality(clustering, names, evidence)),
+        _section(*_data(clustering, evidence)),
     ]
     program = (
         f"{to_json(charts)}.forEach((content, i) => {{"

@@ -119,6 +119,8 @@ body { font: 12pt/1.4 system-ui, sans-serif; max-width: 17cm; margin: 1.5cm auto
 section { break-inside: avoid; margin-bottom: 1cm } .sheet { break-after: page }
 table { border-collapse: collapse; width: 100%; margin: 3mm 0 } td, th { border: 1px solid #888; padding: 1.5mm 3mm }
 th { text-align: left } svg { display: block; width: 6.5cm; margin: auto; font-size: 5px }
+.key table { font-size: 10pt } .key :is(td, th) { padding: 1.5mm 2mm } .key span { white-space: nowrap }
+@media print { body { margin: 0 auto } .sheet { margin: 0 } }
 """
 
 
@@ -146,12 +148,14 @@ def key_html(numbers: Iterable[int]) -> str:
         for step in [*steps[1::2], steps[-1]]:
             clusters = [
                 f"{' '.join(n for n, label in zip(problem.names, step.labels, strict=True) if label == cluster)}"
-                f" → {written_point(center)}"
+                f" <span>→ {written_point(center)}</span>"
                 for cluster, center in enumerate(step.centers)
             ]
             rows.append([str(step.round), *clusters, written(step.inertia)])
         head = ["Round", *(f"Cluster {n}" for n in range(1, len(problem.centers) + 1)), "Inertia"]
-        pages.append(f"<section><h2>Key to homework {number}</h2>{html_table(head, rows)}</section>")
+        pages.append(
+            f"<section class=key><h2>Key to homework {number}</h2>{html_table(head, rows)}</section>"
+        )
     return _document("k-means homework: key", pages)
 
 

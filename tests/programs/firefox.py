@@ -6,6 +6,7 @@ import subprocess
 import time
 from base64 import b64decode
 from contextlib import contextmanager
+from copy import copy
 from itertools import count
 
 from websockets.sync.client import connect
@@ -13,7 +14,7 @@ from websockets.sync.client import connect
 from tests.driving import AT_REST, free_port, wait_for_port
 from tests.programs.finding import program
 
-RIGHT, SPACE = "\ue014", " "
+RIGHT = "\ue014"
 ALONE = {
     "network.dns.disabled": True,  # whatever the rest misses can find no host
     "network.proxy.type": 0,
@@ -37,12 +38,16 @@ ALONE = {
 
 @contextmanager
 def start(folder):
-    """Yields its one tab. The profile and the downloads go into the folder."""
+    """Yields a tab in the dark theme, the harder one to print from. Its profile and downloads go in the folder."""
     command, port = program("firefox-esr", "firefox"), free_port()
-    saving = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+    chosen = {
+        "layout.css.prefers-color-scheme.content-override": 0,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(folder),
+    }
     (folder / "profile").mkdir()
     (folder / "profile/user.js").write_text(
-        "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in (ALONE | saving).items())
+        "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in (ALONE | chosen).items())
     )
     process = subprocess.Popen(
         [
@@ -84,7 +89,15 @@ class Tab:
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
         self.context = self._send("browsingContext.create", type="tab")["context"]
-        self._do("browsingContext.setViewport", viewport={"width": 1280, "height": 720})
+
+    def resize(self, width, height):
+        self._do("browsingContext.setViewport", viewport={"width": width, "height": height})
+
+    def frame(self):
+        """The page's first frame, to be driven as a tab is."""
+        inner, [tree] = copy(self), self._send("browsingContext.getTree", root=self.context)["contexts"]
+        inner.context = tree["children"][0]["context"]
+        return inner
 
     def open(self, url):
         self._do("browsingContext.navigate", url=url, wait="complete")
