@@ -88,7 +88,11 @@ def _packed(source: Source) -> tuple[Kind, bytes]:
             return "file", source.content
         case Frame():
             texts = (column for _, column in source.frame.items() if column.dtype == "str")
-            _check_table(*source.frame.shape, sum(_text_bytes(pa.array(column)) for column in texts))
+            _check_table(
+                len(source.frame),
+                source.frame.shape[1],
+                sum(_text_bytes(pa.array(column)) for column in texts),
+            )
             return "frame", source.frame.to_parquet(index=False)
         case Drawing():
             return "drawing", to_json(source.points)

@@ -1,6 +1,7 @@
 import io
 import re
 import subprocess
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -38,7 +39,7 @@ def show(tab, path, html):
 
 def printed_pages(pdf):
     text = subprocess.check_output([program("pdftotext"), "-layout", "-", "-"], input=pdf).decode()
-    return text.split("\f")[:-1]
+    return normalize("NFKC", text).split("\f")[:-1]  # which takes ligatures apart
 
 
 def pixels_of(picture):
