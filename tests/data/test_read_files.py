@@ -188,7 +188,7 @@ def test_a_refusal_names_the_cause(cause):
 
 
 def test_sizes_past_the_limits_are_refused(monkeypatch):
-    monkeypatch.setattr("kmeans.data.reading.workbook.MAX_UNPACKED_BYTES", 1_000)
+    monkeypatch.setattr("kmeans.data.reading.archives.MAX_UNPACKED_BYTES", 1_000)
     with pytest.raises(ReadError, match="unpacks"):
         read(workbook(Data=[[1]]))
     monkeypatch.setattr("kmeans.data.reading.source.MAX_BYTES", 10)

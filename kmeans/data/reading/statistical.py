@@ -9,8 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from kmeans.data.reading.archives import MAX_SHEET_CELLS
 from kmeans.data.reading.options import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, ReadError, check_size
-from kmeans.data.reading.workbook import MAX_SHEET_CELLS
 
 Dataset = tuple[Iterator[list[Any]], frozenset[str]]  # the rows, and the columns that are declared as classes
 

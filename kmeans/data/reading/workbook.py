@@ -2,7 +2,6 @@
 
 import datetime as dt
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,14 +13,14 @@ import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from kmeans.data.reading import opendocument
+from kmeans.data.reading.archives import check_archive
 from kmeans.data.reading.grid import Stored, written_out
 from kmeans.data.reading.opendocument import Merge
-from kmeans.data.reading.options import MAX_UNPACKED_BYTES, ReadError, check_size
+from kmeans.data.reading.options import ReadError, check_size
 from kmeans.data.reading.spelling import is_number
 from kmeans.progress import Progress
 from kmeans.wording import quoted
 
-MAX_SHEET_CELLS = 30_000_000
 _TYPES = {
     float: Stored.NUMBER,
     int: Stored.NUMBER,
@@ -40,7 +39,7 @@ def is_workbook(data: bytes) -> bool:
 def open_sheets(data: bytes, name: str | None) -> tuple[list[CalamineSheet], tuple[str, ...]]:
     """The named sheet, or else the visible ones, those with most numbers first; and all the names."""
     try:
-        merging = not data.startswith(b"PK") or _check_archive(data)
+        merging = not data.startswith(b"PK") or check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -114,36 +113,6 @@ def as_text(rows: Iterator[list[Any]], progress: Progress) -> tuple[bytes, np.nd
 
     data = written_out(texts(), progress)
     return data, np.frombuffer(types, np.uint8).reshape(-1, width)
-
-
-def _check_archive(data: bytes) -> bool:
-    """Refuses what would take all the memory, and tells whether calamine can give its merged cells."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise ReadError(
-                f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB, which is the limit. "
-                "Save the sheet as CSV."
-            )
-        # A sheet is loaded as a full rectangle, so one stray cell far away could take all the memory.
-        for entry in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry) and _area(archive, entry) > MAX_SHEET_CELLS:
-                raise ReadError(
-                    f"A sheet spans more than {MAX_SHEET_CELLS:,} cells, which is the limit. Delete any "
-                    "stray cells far from the table, or save the sheet as CSV."
-                )
-        return "content.xml" not in archive.namelist()
-
-
-def _area(archive: zipfile.ZipFile, entry: str) -> int:
-    height = width = 0
-    with archive.open(entry) as stream:
-        while block := stream.read(2**22):
-            # Cells that are merely formatted close at once, and are not loaded.
-            if cells := re.findall(rb'c r="([A-Z]{1,3})(\d+)"[^>/]*>', block):
-                letters = max({column for column, _ in cells}, key=lambda column: (len(column), column))
-                width = max(width, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters))))
-                height = max(height, int(cells[-1][1]))
-    return height * width
 
 
 def _numbers_in(sheet: CalamineSheet) -> float:
