@@ -40,13 +40,25 @@ class Analysis(Staged):
     @property
     def roles(self) -> dict[str, Role]:
         chosen, exact = dict(self.spec.roles), self.spec.columns
-        roles = {name: chosen.get(name, role) for name, role in self.suggested.roles.items()}
+        roles = {name: chosen.get(name, role) for name, role in self._default_roles().items()}
         if exact is None:
             return roles
         if lacking := [name for name in exact if name not in roles]:
             raise InputError(f"There is no column {quoted(lacking)}. The columns are {quoted(roles, 12)}.")
         others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
         return others | dict.fromkeys(exact, Role.FEATURE)
+
+    def _default_roles(self) -> dict[str, Role]:
+        """A project stays with the columns that it was saved with, whatever would be suggested today."""
+        roles, saved = self.suggested.roles, self.source.saved
+        if (
+            not saved
+            or saved.spec.columns
+            or (saved.spec.reading, saved.spec.per) != (self.spec.reading, self.spec.per)
+        ):
+            return roles
+        others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
+        return others | {name: Role.FEATURE for name in saved.model.recipe.columns if name in roles}
 
     def columns_that(self, role: Role) -> tuple[str, ...]:
         return tuple(name for name, own in self.roles.items() if own is role)

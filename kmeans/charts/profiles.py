@@ -82,7 +82,8 @@ def _headings(names: Sequence[str], pixels: int) -> list[list[str]]:
     """The lines of each cluster's heading. Where names cannot fit side by side, numbers stand for them."""
     letters = min(26, (pixels - 16) // 7)
     if letters < 8:
-        return [[str(number)] for number in range(1, len(names) + 1)] + [["All"]]
+        every = 1 if len(names) <= 30 else 5
+        return [[str(number) * (number % every == 0)] for number in range(1, len(names) + 1)] + [["All"]]
     wrapped = (
         wrap(name, letters, max_lines=4, placeholder="…", break_long_words=False)
         for name in [*numbered(names), "All rows"]

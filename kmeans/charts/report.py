@@ -125,10 +125,11 @@ def _headline(clustering: Clustering, evidence: Evidence) -> str:
 
 def _cards(clustering: Clustering, profile: Profile, names: Sequence[str]) -> _Markup:
     cards, typical = [], clustering.typical(N_EXAMPLES)
-    for cluster, (title, sentence) in enumerate(zip(_titles(names), profile.sentences, strict=True)):
+    for cluster, (title, about) in enumerate(zip(_titles(names), profile.descriptions, strict=True)):
         width = profile.sizes[cluster] / profile.sizes.sum()
         bar = _tag("div", _tag("div", style=f"width:{width:.1%};background:{color(cluster)}"), class_="size")
-        card = [_tag("h3", title), bar, _tag("p", sentence)]
+        traits = _tag("ul", *(_tag("li", trait) for trait in about.traits))
+        card = [_tag("h3", title), bar, _tag("p", about.size), traits]
         rows = clustering.prepared.rows[typical[clustering.labels[typical] == cluster]]
         if clustering.dataset.label and len(rows):
             card.append(_note(f"Most typical: {listed(map(isolated, row_names(clustering.dataset, rows)))}."))

@@ -1,6 +1,5 @@
 """The user's rows with their clusters, and those as CSV."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,9 @@ import pyarrow.csv
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import beside
 from kmeans.results.rows import row_results
+from kmeans.threads import in_parallel
 
+ROWS_AT_ONCE = 50_000
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # Plain ranges, since a class such as \pL is slow to compile, and that is done for every column.
 _DIGIT, _MONEY = "0-9٠-٩۰-۹０-９", "$¢-¥₠-₿﷼"
@@ -37,13 +38,20 @@ def clustered_csv(clustering: Clustering, names: Sequence[str]) -> bytes:
 
 def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
     """UTF-8 with the mark that Excel looks for. Text that would run as a formula gets a leading apostrophe."""
-    columns = [pa.array(column) for _, column in frame.items()]
     header = _defused(pa.array(list(frame.columns))).to_pylist()
-    out = io.BytesIO()
-    out.write("\ufeff".encode())
-    options = pa.csv.WriteOptions(delimiter=separator)
-    pa.csv.write_csv(pa.table([_defused(column) for column in columns], names=header), out, options)
-    return out.getvalue()
+    table = pa.table([pa.array(column) for _, column in frame.items()], names=header)
+
+    def lines(first: int) -> pa.Buffer:
+        out, options = (
+            pa.BufferOutputStream(),
+            pa.csv.WriteOptions(include_header=not first, delimiter=separator),
+        )
+        columns = table.slice(first, ROWS_AT_ONCE).columns
+        pa.csv.write_csv(pa.table([_defused(column) for column in columns], names=header), out, options)
+        return out.getvalue()
+
+    blocks = in_parallel(lines, [(first,) for first in range(0, max(1, len(table)), ROWS_AT_ONCE)])
+    return b"".join(["\ufeff".encode(), *blocks])
 
 
 def _defused(cells: pa.Array) -> pa.Array:

@@ -9,7 +9,7 @@ import pandas as pd
 from kmeans.data.checkup import unit_columns
 from kmeans.results.clustering import Clustering
 from kmeans.results.summaries import Rates, Summary, rates_of, summaries_of
-from kmeans.results.traits import sentences, short_names
+from kmeans.results.traits import Description, descriptions, short_names
 from kmeans.wording import share
 
 MAX_CLASSES = 100
@@ -22,8 +22,12 @@ class Profile:
     sizes: np.ndarray
     summaries: tuple[Summary, ...]  # the clustered columns of numbers, then the describing ones
     rates: tuple[Rates, ...]
-    sentences: tuple[str, ...]
+    descriptions: tuple[Description, ...]
     names: tuple[str, ...]  # suggestions
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(map(str, self.descriptions))
 
     @property
     def means(self) -> pd.DataFrame:
@@ -94,7 +98,7 @@ def describe(clustering: Clustering) -> Profile:
     summaries = summaries_of(clustering, describing)
     rates = tuple(found for name in classes if (found := rates_of(clustering, name)).levels)
     words = (
-        sentences(summaries, rates, sizes),
+        descriptions(summaries, rates, sizes),
         short_names(summaries, rates, sizes, unit_columns(clustering.prepared)),
     )
     return Profile(sizes, summaries, rates, *words)

@@ -18,8 +18,9 @@ RARE, COMMON = 0.02, 0.1  # a class is left unshown if it is rare overall and co
 _RANKS = np.linspace(0.005, 0.995, 100)
 _SCORES = [NormalDist().inv_cdf(rank) for rank in _RANKS]
 _ADDS_UP = re.compile(
-    r"amount|spen[dt]|revenue|sales|total|turnover|profit|purchases|orders|\bmnt|monetary|population|umsatz"
+    r"amount|spen[dt]|revenue|sales|turnover|profit|purchases|orders|\bmnt|monetary|population|umsatz"
     r"|betrag|montant|importe|ventas|сумма|مبلغ|金额"
+    r"|total\W*($|charge|cost|bill|value|pa[iy]|quantit|unit|item|sum)"  # total sulphur is no amount
 )
 _DOES_NOT = re.compile(
     r"%|\b(days?|age|years?|time|per|mean|avg|average|min|max|rate|ratio|score|index|price|limit)\b"

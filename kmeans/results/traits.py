@@ -1,7 +1,8 @@
-"""Each cluster in words: a sentence and a short name, and no two alike."""
+"""Each cluster in words: a description and a short name, and no two alike."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +25,18 @@ _PLAINER = {
 Traits = dict[int, str]  # a position among the summaries → "high", "very low", "higher", …
 
 
-def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class Description:
+    size: str
+    traits: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.size}: {'; '.join(self.traits)}." if self.traits else f"{self.size}."
+
+
+def descriptions(
+    summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.ndarray
+) -> tuple[Description, ...]:
     clustered = [summary for summary in summaries if summary.clustered]
     amounts = [s for s in summaries if s.shares is not None and named_as_amount(s.name)]
     amount = max(amounts, key=lambda summary: summary.means[-1], default=None)  # one for all, to compare them
@@ -44,9 +56,8 @@ def sentences(summaries: Sequence[Summary], rates: Sequence[Rates], sizes: np.nd
         size = f"{counted(sizes[cluster], 'row')}, {share(sizes[cluster] / sizes.sum())}"
         if amount and amount.shares is not None and len(sizes) > 1:
             size += f", with {share(amount.shares[cluster])} of {_named(amount.name)}"
-        told.append(
-            f"{size}: {'; '.join(parts) or 'close to the overall average'}." if sizes[cluster] else "No rows."
-        )
+        full = Description(size, tuple(parts or ["close to the overall average"]))
+        told.append(full if sizes[cluster] else Description("No rows", ()))
     return tuple(told)
 
 

@@ -15,7 +15,9 @@ from kmeans.analysis.analysis import Analysis
 from kmeans.analysis.project import Pages, load_project, project_bytes
 from kmeans.analysis.sources import Drawing, Example, source_of
 from kmeans.analysis.spec import Spec
+from kmeans.data.dataset import Dataset
 from kmeans.data.examples import Blobs
+from kmeans.data.roles import Role
 from kmeans.errors import InputError
 
 
@@ -154,3 +156,21 @@ def test_nothing_is_saved_that_could_not_be_opened(customers, monkeypatch):
     monkeypatch.setattr(project, "MAX_TEXT_BYTES", 100)
     with pytest.raises(InputError, match="of text"):
         project_bytes(analysis)
+
+
+def test_a_project_keeps_its_columns_when_others_would_be_suggested_today(
+    customers, analyse_file, monkeypatch
+):
+    with monkeypatch.context() as then:
+        roles = Dataset.roles.fget
+        then.setattr(
+            Dataset,
+            "roles",
+            property(lambda data: roles(data) | {"age": Role.IGNORED, "region": Role.FEATURE}),
+        )
+        saved = analyse_file(customers.to_csv(index=False))
+        content, features = project_bytes(saved), saved.features
+    opened = reopened(content)
+    assert "region" in features and "age" not in features
+    assert opened.features == features
+    assert opened.changed(k=5).prepared.recipe.columns == opened.prepared.recipe.columns

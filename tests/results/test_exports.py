@@ -150,3 +150,12 @@ def test_only_a_date_that_a_cell_can_hold_for_certain_becomes_one(customers, clu
 def test_a_dataframes_dates_are_dates_in_a_workbook(customers):
     result = analyze(customers.assign(day=pd.Timestamp("2024-01-05")), k=3, method="k-means")
     assert workbook(result.analysis.clustering)["Rows"]["F2"].value == dt.datetime(2024, 1, 5)
+
+
+@pytest.mark.parametrize("n_rows", [0, 3, 10])
+def test_a_csv_is_the_same_however_many_blocks_it_is_written_in(monkeypatch, n_rows):
+    frame = pd.DataFrame({"=a": ["-1.5", "=1+1", None, "x", "@y"] * 2, "b": range(10)}).head(n_rows)
+    whole = to_csv(frame)
+    monkeypatch.setattr("kmeans.results.exports.ROWS_AT_ONCE", 3)
+    assert to_csv(frame) == whole
+    assert whole.count(b"\n") == n_rows + 1

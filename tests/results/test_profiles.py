@@ -187,3 +187,18 @@ def test_the_heat_map_fits_the_page_at_any_k(customers, k, first):
     layout = heat_map(describe(clustered(customers, ["income", "age"], k)), ["Big spenders"] * k)["layout"]
     assert layout["width"] <= 900
     assert layout["xaxis"]["ticktext"][0] == first
+
+
+@pytest.mark.parametrize(
+    ("name", "adds_up"),
+    [
+        ("Total", True),
+        ("order_total", True),
+        ("TotalCharges", True),
+        ("total phenols", False),
+        ("Total_Bsmt_SF", False),
+    ],
+)
+def test_a_share_of_the_total_is_told_only_of_an_amount(cluster_file, name, adds_up):
+    text = f"{name}\n" + "\n".join(str(n % 7 + 0.5 + 100 * (n >= 50)) for n in range(100))
+    assert (f"of {name}" in describe(cluster_file(text, 2)).descriptions[0].size) == adds_up

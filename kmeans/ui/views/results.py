@@ -92,15 +92,17 @@ def _scatter(analysis: Analysis) -> None:
 def cards(analysis: Analysis) -> None:
     """Each cluster's name, size and description."""
     profile, dataset = analysis.profile, current.dataset_name()
-    for cluster, (name, sentence) in enumerate(zip(analysis.names, profile.sentences, strict=True)):
+    for cluster, (name, about) in enumerate(zip(analysis.names, profile.descriptions, strict=True)):
         key = controls.mirror(f"name-{cluster}", name, partial(_rename, analysis, dataset, cluster))
         st.text_input(
             f"Name of cluster {cluster + 1}", name, MAX_LENGTH, label_visibility="collapsed", key=key
         )
         fill, width = f"background:{color(cluster)}", profile.sizes[cluster] / profile.sizes.sum()
+        traits = "".join(f"<li>{escape(trait)}</li>" for trait in about.traits)
         st.html(
             f"<div class='km-cluster km-say'><div class='km-badge' style='{fill}'>{cluster + 1}</div>"
-            f"<div class='km-size' style='width:{width:.1%};{fill}'></div><p>{escape(sentence)}</p></div>"
+            f"<div class='km-size' style='width:{width:.1%};{fill}'></div>"
+            f"<p>{escape(about.size)}</p><ul>{traits}</ul></div>"
         )
 
 
