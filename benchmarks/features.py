@@ -104,11 +104,7 @@ def _walk(page, path):
     yield "Reload", timed(reload)
     settle(page)
     yield click("link", "Choose k")
-    for name in ("Why", "A closer look"):
-        fold = page.locator("summary", has_text=name)
-        yield name, redraw_seconds(page, fold.click)
-        fold.click()
-        settle(page)
+    yield from (click("tab", name) for name in ("Why", "A closer look"))
     yield click("link", "Compare")
     yield from (click("tab", name) for name in ("A hundred starts", "Other methods", "Mini-batch"))
     yield click("link", "Watch")

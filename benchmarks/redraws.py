@@ -31,6 +31,8 @@ REDRAWS = [
     ("/data?data=blobs", 300, "Points", range(301, 309)),
     ("/choose-k", 90, K, NUMBERS),
     ("/choose-k", 90, "Try k up to", range(2, 10)),
+    ("/choose-k?tab=why", 90, K, NUMBERS),
+    ("/choose-k?tab=closer", 270, K, NUMBERS),
     ("/choose-k", 300, "Dataset", SMALL),
     ("/results?data=wine", 178, K, NUMBERS),
     ("/results?data=wine", 178, "Name of cluster 1", "abcdefgh"),

@@ -6,6 +6,10 @@ from kmeans.ui.views.sidebar import sidebar
 
 analysis = sidebar("k_max")
 choosing.verdict(analysis)
-choosing.picture_and_elbow(analysis)
-controls.folded("Why, and the scores for each k", lambda: choosing.reasons(analysis))
-controls.folded("A closer look at the chosen k", lambda: choosing.closer_look(analysis))
+controls.tabs(
+    {
+        "elbow": ("Elbow", lambda: choosing.picture_and_elbow(analysis)),
+        "why": ("Why", lambda: choosing.reasons(analysis)),
+        "closer": ("A closer look", lambda: choosing.closer_look(analysis)),
+    }
+)

@@ -33,8 +33,7 @@ def test_a_crowd_is_painted_where_its_points_are_and_still_answers_a_hover(visit
 
 
 def test_a_chart_below_the_fold_is_up_to_date_when_it_comes_into_sight(visit):
-    page = visit("/choose-k")
-    page.get_by_text("A closer look").click()
+    page = visit("/choose-k?tab=closer", height=420)
     chart = page.locator(".st-key-stability")
     for k in (4, 6):
         enter(page, "Clusters (k)", k)

@@ -17,7 +17,8 @@ from kmeans.ui.shell.desk import Desk, Upload
 from kmeans.ui.shell.mailbox import Mailbox
 
 VIEWS = [
-    *[(page, None) for page in ("watch", "your_data", "choose_k")],
+    *[(page, None) for page in ("watch", "your_data")],
+    *[("choose_k", tab) for tab in ("elbow", "why", "closer")],
     *[("results", tab) for tab in ("clusters", "profiles", "rows", "classes", "download", "assign")],
     *[
         ("compare", tab)
@@ -29,7 +30,7 @@ FIXED_VIEWS = [
     *[("learn", tab) for tab in ("idea", "algorithm", "formulas", "stopping", "weaknesses")],
     *[("by_hand", tab) for tab in ("worked", "homework", "sheets")],
 ]
-FOLDS = ["More settings", "Why, and the scores for each k", "A closer look at the chosen k", "The centres"]
+FOLDS = ["More settings", "The centres"]
 FILES = {
     "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
     "nearly alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n1.5,4\n",
@@ -190,7 +191,7 @@ def click(app, label):
 def test_choose_k_names_the_method_the_columns_left_out_and_a_k_past_its_range():
     assert "leaves out “petal length (cm)” and “petal width (cm)”" in words(visit("choose_k", data="iris"))
     assert "scale them" in words(visit("choose_k", data="units"))
-    assert "**k = 14** · chosen" in words(visit("choose_k", k=14))
+    assert "**k = 14** · chosen" in words(visit("choose_k", "closer", k=14))
     app = click(visit("choose_k", data="rings"), "Use k = 2, by joined cells")
     assert "Suggested: k = 2, by joined cells · confident" in words(app)
     assert app.query_params["method"] in ("joined", ["joined"]) and not app.button

@@ -96,13 +96,14 @@ def picture_and_elbow(analysis: Analysis) -> None:
         picture = scatter.clusters(plane, best.labels[plane.rows], best.marks)
         components.chart("suggested", picture, "The suggested groups", 420)
     with right:
-        st.markdown("**Elbow** · where does the fall level off? Click a k.")
+        st.markdown("**Where does the fall level off?** Click a k to use it.")
         elbow = curves.elbow(_scores(analysis), analysis.k, advice.k)
         components.chart("elbow", elbow, "Inertia for each k", 420, _choose)
+    say(plane.note, tone="quiet")
 
 
 def reasons(analysis: Analysis) -> None:
-    say(" ".join([*analysis.choice.reasons, *analysis.choice.notes, current.plane(analysis).note]))
+    say(" ".join([*analysis.choice.reasons, *analysis.choice.notes]))
     _segments_and_scores(analysis)
 
 
@@ -142,12 +143,12 @@ def _neighbours(analysis: Analysis) -> None:
             rule = CenterRule(choice.centers[k]) if at_hand else grouping_by(analysis, k, best.method).rule
             rule = rule.reordered(matching_order(rule.assign(drawn), chosen, k))
             labels, centers = rule.assign(drawn), rule.centers if isinstance(rule, CenterRule) else centers
-        with column:
+        with column, st.container(gap=None):
             st.markdown(f"**k = {k}**" + (" · chosen" if k == best.k else ""))
             picture = scatter.clusters(
                 plane, labels, centers if best.method == "k-means" else centers[:0], small=True
             )
-            components.chart(f"neighbour-{place}", picture, f"The clusters at k = {k}", 210)
+            components.chart(f"neighbour-{place}", picture, f"The clusters at k = {k}", 160)
 
 
 @stage()
@@ -176,8 +177,8 @@ def closer_look(analysis: Analysis) -> None:
             f"**Silhouettes at k = {analysis.k}** · mean {np.mean(values):.2f}. Near 0, a row is on a border."
         )
         components.chart(
-            "silhouettes", curves.silhouette_plot(values, best.labels[rows]), "Each row's silhouette", 300
+            "silhouettes", curves.silhouette_plot(values, best.labels[rows]), "Each row's silhouette", 240
         )
     with right:
         st.markdown("**Stability** · above 75%, a cluster can be trusted to come back")
-        components.chart("stability", curves.stability_bars(steadiness), "Each cluster's stability", 300)
+        components.chart("stability", curves.stability_bars(steadiness), "Each cluster's stability", 240)
