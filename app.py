@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from kmeans.ui.shell import frame, server
+from kmeans.ui.shell import frame, routes, server
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
@@ -23,4 +23,4 @@ def main() -> None:
     )
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=routes.routes(), lifespan=server.lifespan)

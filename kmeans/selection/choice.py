@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from kmeans.core.checks import as_count, as_points, distinct_rows
+from kmeans.core.checks import as_count, as_points
 from kmeans.core.fitting import nearest_centers
 from kmeans.methods.grouping import Grouping, Method
 from kmeans.progress import Progress, stage
@@ -15,7 +15,7 @@ from kmeans.selection.contest import LARGEST, is_balanced
 from kmeans.selection.gap import gap_statistic
 from kmeans.selection.sampling import scored_rows
 from kmeans.selection.scores import calinski_harabasz, silhouette_table
-from kmeans.selection.sweep import sweep
+from kmeans.selection.sweep import Sweep, sweep
 from kmeans.selection.verdict import Verdict, find_groups
 
 SILHOUETTE_TIE = 0.01
@@ -62,17 +62,19 @@ def choose_k(
     seed: int = 0,
     progress: Progress | None = None,
     verdict: Verdict | None = None,
+    fits: Sweep | None = None,
 ) -> Choice:
     """Suggest how many groups the rows of `X` form, and which method finds them. The columns are not scaled.
 
     With no `k_max`, the range is 10 and widens by itself. `progress` is told the share done, 0 to 1, on the
-    calling thread, and may raise to stop the work. A `verdict` from `find_groups` on the same rows is used as it is.
+    calling thread, and may raise to stop the work. A `verdict` from `find_groups` and the `fits` of
+    `sweep`, if they are at hand for the same rows, are used as they are.
     """
     X, seed = as_points(X), as_count(seed, "seed", 0)
     verdict = verdict or find_groups(X, k_max, seed, stage(progress, 0, 0.1))
     k_max = verdict.k_max if k_max is None else as_count(k_max, "k_max")
-    top = len(distinct_rows(X, k_max))
-    fits = sweep(X, top, seed, stage(progress, 0.1, 0.7))
+    fits = fits or sweep(X, k_max, seed, stage(progress, 0.1, 0.7))
+    top = len(fits.inertia)
     grouping = verdict.grouping(X, stage(progress, 0.7, 0.7))
 
     sample = as_points(X[scored_rows(X, seed)].astype(np.float64))

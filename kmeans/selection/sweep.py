@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans.core.checks import distinct_rows
 from kmeans.core.compiled import WORTH_A_THREAD
 from kmeans.core.fitting import best_fit
 from kmeans.progress import Progress
@@ -15,11 +16,12 @@ BATCH = 10  # fits of small data that run side by side between two reports of pr
 @dataclass(frozen=True, eq=False)
 class Sweep:
     centers: dict[int, np.ndarray]
-    inertia: np.ndarray  # (k_max,) over all rows
+    inertia: np.ndarray  # over all rows, for k from 1 to k_max or to the number of distinct rows
 
 
 def sweep(X: np.ndarray, k_max: int, seed: int, progress: Progress) -> Sweep:
     """Each k is fitted from the seed afresh, so no fit depends on how far the range goes."""
+    k_max = len(distinct_rows(X, k_max))
     batch = BATCH if X.size < WORTH_A_THREAD else 1  # a fit of larger data spreads over the threads itself
     fits: list[tuple[np.ndarray, float]] = []
 

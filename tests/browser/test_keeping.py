@@ -37,10 +37,10 @@ RECORDS = """async (age) => {
 IMPATIENT_APP = """
 import streamlit as st
 from app import main
-from kmeans.ui.shell import server
+from kmeans.ui.shell import routes, server, sessions
 
-server.SWEEP_SECONDS = 0.2
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+sessions.SWEEP_SECONDS = 0.2
+app = st.App(main, routes=routes.routes(), lifespan=server.lifespan)
 """
 
 

@@ -21,22 +21,22 @@ from starlette.routing import Route
 import streamlit as st
 from app import main
 from kmeans.data.reading import Table
-from kmeans.ui.shell import server
+from kmeans.ui.shell import routes, server, sessions
 
 def count_tables(request):
     return PlainTextResponse(str(sum(type(thing) is Table for thing in gc.get_objects())))
 
-server.SWEEP_SECONDS = 0.5
-app = st.App(main, routes=[*server.routes(), Route("/tables", count_tables)], lifespan=server.lifespan)
+sessions.SWEEP_SECONDS = 0.5
+app = st.App(main, routes=[*routes.routes(), Route("/tables", count_tables)], lifespan=server.lifespan)
 """
 FORGETFUL_APP = """
 import streamlit as st
 from app import main
 from kmeans.analysis.sources import SHARED
-from kmeans.ui.shell import server
+from kmeans.ui.shell import routes, server, sessions
 
 SHARED.cache.max_entries = 1
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=routes.routes(), lifespan=server.lifespan)
 """
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from kmeans.charts.style import Figure, to_json
-from kmeans.ui.shell.server import asset_paths
+from kmeans.ui.shell.routes import asset_paths
 
 Listener = Callable[[Any], None] | None
 

@@ -9,7 +9,7 @@ from kmeans.ui.shell import internals
 
 
 def button(label: str, make: Callable[[], str | bytes], name: str, mime: str, **options: Any) -> None:
-    """page.js holds a click back until the server has caught up, and then finds the button by its key."""
+    """unsent.js holds a click back until the server has caught up, and then finds the button by its key."""
     claim = internals.download_claimer()
 
     def make_and_claim() -> bytes:

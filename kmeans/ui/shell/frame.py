@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from kmeans.charts.assets import stylesheet
-from kmeans.ui.shell import components, progress, server
+from kmeans.ui.shell import components, progress, server, sessions
 
 
 @cache
@@ -31,7 +31,7 @@ def show(scripts: Mapping[Path, dict[str, Any]]) -> None:
     )
     state = st.session_state
     state.pages = {script.stem: each for script, each in zip(scripts, pages, strict=True)}  # for links
-    server.note_session()
+    sessions.note_session()
     menu = st.container(key="menu", horizontal=True, wrap=False, gap="xxsmall")
     with menu:
         progress.reserve_corner()

@@ -1,82 +1,24 @@
-"""What the app adds to Streamlit's server: its own routes, a warm start, and freeing closed sessions."""
+"""What begins and ends with the server. Above all, the engine loads before the first page asks for it."""
 
 import asyncio
 import gc
-import gzip
-import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 from importlib import import_module
-from pathlib import Path
 from subprocess import Popen
 from threading import Thread
-from time import monotonic
-from zlib import crc32
 
-import plotly
-import streamlit as st
 from starlette.formparsers import MultiPartParser
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
 
-from kmeans.charts.assets import plotly_js, script
-from kmeans.ui.shell import internals, mailbox
+from kmeans.ui.shell import sessions
 from kmeans.ui.shell.progress import working
-
-SWEEP_SECONDS = 5
-
-_sessions: dict[str, tuple[float, Callable[[], None]]] = {}  # id → when it was last seen open, and its closer
-
-
-def _home() -> str:
-    prefix = st.get_option("server.baseUrlPath").strip("/")
-    return f"/{prefix}/" if prefix else "/"
-
-
-def _our_script() -> str:
-    ours = [(Path(__file__).parent / f"{name}.js").read_text("utf-8") for name in ("page", "columns")]
-    return re.sub(r"(?m)^import .*\n", "", "\n".join([script(), *ours]))
-
-
-@cache
-def asset_paths() -> dict[str, str]:
-    """Each name holds its content's version, so a browser may keep the file for good."""
-    return {
-        "plotly": f"kmeans-assets/plotly-{plotly.__version__}.js",
-        "script": f"kmeans-assets/{crc32(_our_script().encode()):x}.js",
-    }
-
-
-def routes() -> list[Route]:
-    paths = asset_paths()
-    return [
-        _script_route(_home() + paths["plotly"], plotly_js),
-        _script_route(_home() + paths["script"], _our_script),
-        Route(_home() + mailbox.PATH, mailbox.exchange, methods=["GET", "PUT"]),
-    ]
-
-
-def _script_route(path: str, source: Callable[[], str]) -> Route:
-    packed = cache(lambda: gzip.compress(source().encode(), 1))  # once, not for each of thirty browsers
-
-    def serve(request: Request) -> Response:
-        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-        if "gzip" not in request.headers.get("accept-encoding", ""):
-            return Response(source(), media_type="text/javascript", headers=headers)
-        return Response(
-            packed(), media_type="text/javascript", headers={**headers, "Content-Encoding": "gzip"}
-        )
-
-    return Route(path, serve)
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 2**40  # by default, an upload over 1 MB passes through the disk
     _warming.start()
-    sweeper = asyncio.create_task(_free_closed_sessions())
+    sweeper = asyncio.create_task(sessions.free_closed_sessions())
     yield
     sweeper.cancel()
     for process in _compilers:
@@ -111,27 +53,3 @@ def wait_until_warm() -> None:
     if _warming.is_alive():
         with working("Starting the engine…"):
             _warming.join()
-
-
-def note_session() -> None:
-    if session := internals.this_session():
-        _sessions[session[0]] = monotonic(), session[1]
-
-
-async def _free_closed_sessions() -> None:
-    """Streamlit keeps a closed tab's session, upload and all, until another tab happens to push it out."""
-    # Just before Streamlit would refuse to resume it, and could no longer be told to close it.
-    grace = st.get_option("server.disconnectedSessionTTL") - 3 * SWEEP_SECONDS
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        closed = False
-        for session, (seen, close) in _sessions.copy().items():
-            if internals.is_connected(session):
-                _sessions[session] = monotonic(), close
-            elif monotonic() - seen > grace:
-                close()
-                del _sessions[session]
-                closed = True
-        if closed:
-            await asyncio.sleep(0.1)  # for its last callbacks to let go
-            gc.collect()
