@@ -11,7 +11,7 @@ from numba import uintp
 
 from kmeans.core.compiled import by_layout, chunk_rows, inlined, kernel, shared, threaded
 from kmeans.core.distances import squared_as_listed, squared_distance, weight_of
-from kmeans.core.lanes import (
+from kmeans.core.machine.lanes import (
     WIDTH,
     add_squared_gap,
     gather_four,
@@ -233,14 +233,14 @@ def switch_row(
 def add_row(sums: np.ndarray, cluster: int, X: Points, row: int, weight: float, count: float) -> None:
     """A cluster's line of `sums` holds Σ weight × row, then Σ weight, then the number of rows."""
     line, n_features = uintp(cluster), X.shape[1]
-    add_values(sums, line, X, uintp(row), weight)
+    add_values(sums, cluster, X, row, weight)
     sums[line, uintp(n_features)] += weight
     sums[line, uintp(n_features + 1)] += count
 
 
-def _add_dense_row(sums: np.ndarray, line: int, X: np.ndarray, row: int, weight: float) -> None:
+def _add_dense_row(sums: np.ndarray, cluster: int, X: np.ndarray, row: int, weight: float) -> None:
     for column in range(X.shape[1]):
-        sums[line, column] += weight * X[row, column]
+        sums[uintp(cluster), column] += weight * X[uintp(row), column]
 
 
 add_values = by_layout(_add_dense_row, add_sparse_row)

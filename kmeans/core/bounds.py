@@ -13,7 +13,7 @@ from numba import uintp
 from kmeans.core.assignment import ROUNDING, switch_row
 from kmeans.core.compiled import chunk_rows, count_threads, inlined, threaded
 from kmeans.core.distances import facing, squared_as_listed, squared_distance
-from kmeans.core.lanes import (
+from kmeans.core.machine.lanes import (
     WIDTH,
     add_product,
     count_bits,
@@ -241,13 +241,6 @@ def _note_switches(
             if labels[row] != before[row]:
                 switched += 1
                 fall += switch_row(
-                    changes[chunk],
-                    X,
-                    uintp(row),
-                    weights,
-                    centers,
-                    before[row],
-                    np.intp(labels[row]),
-                    with_fall,
+                    changes[chunk], X, row, weights, centers, before[row], labels[row], with_fall
                 )
         tallies[chunk, 0], tallies[chunk, 1] = switched, fall

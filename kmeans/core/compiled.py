@@ -4,66 +4,30 @@ The loops (`shared`) are written once and run in two ways. For small data numba 
 For large data Python runs them, and each pass over the rows (`threaded`) goes to a thread pool.
 A pass cuts the rows into chunks by the data's shape alone, so both ways give the same bits on any
 number of threads. numba's own `parallel=True` is not safe when two browser tabs fit at once.
-
-Every use of numba's private names for caching and compiling is in this file.
 """
 
-import hashlib
-import inspect
-from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.extending import overload, register_jitable
 
+from kmeans.core.machine.caching import cache_for
+from kmeans.core.machine.parts import Function, Style, entry_compiler, link, make_style
 from kmeans.threads import N_THREADS, in_parallel
 
 WORTH_A_THREAD = 100_000  # cells of data; below this, waking a thread costs more than it saves
 
-Function = Callable[..., Any]
-Decorator = Callable[[Function], Function]
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-# numba notices an edit to a kernel's own file, but not to a file whose code the kernel took in.
-_ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+# Code that allocates nothing can go without reference counts, which threads would fight over.
+_ALLOCATING, _KERNEL, _INLINED = make_style(allocates=True), make_style(), make_style(inline=True)
 _kept: list[Any] = []
 
 
-class _CacheFiles(IndexDataCacheFile):
-    """A file that cannot be read counts as missing. Unpickling a damaged one may raise anything."""
-
-    def _load_index(self) -> dict:
-        with suppress(Exception):
-            return super()._load_index()
-        return {}
-
-    def load(self, key: tuple) -> Any:
-        with suppress(Exception):
-            made_for, code = super().load(key)
-            # The index is written first, so it may point to older code, or to another process's.
-            if made_for == (self._source_stamp, key):
-                return code
-        return None
-
-    def save(self, key: tuple, code: Any) -> None:
-        with suppress(OSError):  # a full disk
-            super().save(key, ((self._source_stamp, key), code))
-
-
 def _cached(function: Function, **options: Any) -> Function:
-    """Compile on first use, and keep the machine code on disk for as long as the sources read the same."""
-    compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
+    """Compile on first use, and keep the machine code on disk."""
+    compiled = numba.njit(**options)(function)
     with suppress(RuntimeError, OSError):  # there is nowhere to write, so each process compiles
-        cache, sources = FunctionCache(function), _ENGINE.copy()
-        sources.update(Path(inspect.getfile(function)).read_bytes())
-        cache._cache_file = _CacheFiles(cache.cache_path, cache._impl.filename_base, sources.digest())
-        compiled._cache = cache
+        compiled._cache = cache_for(function)
         _kept.append(compiled)
     return compiled
 
@@ -73,97 +37,61 @@ def cache_was_cold() -> bool:
     return any(compiled.stats.cache_misses for compiled in _kept)
 
 
-class _PartLibrary(JITCodeLibrary):
-    """Code that is only ever linked into its callers, so it is neither optimised nor turned to machine code."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    def _get_module_for_linking(self) -> Any:
-        """With all that it calls, each once. Callers go first, since the linker drops what is not called yet."""
-        callees_first: dict[Any, None] = {}
-
-        def visit(library: Any) -> None:
-            for callee in library._linking_libraries if isinstance(library, _PartLibrary) else ():
-                if callee not in callees_first:
-                    visit(callee)
-                    callees_first[callee] = None
-
-        visit(self)
-        module = super()._get_module_for_linking().clone()
-        for callee in reversed(callees_first):
-            module.link_in(JITCodeLibrary._get_module_for_linking(callee), preserve=True)
-        return module
-
-
-class _PartCompiler(Compiler):
-    """Left to itself, numba hands LLVM a function again with every caller, and with every caller's caller."""
-
-    made: ClassVar[dict[tuple, Any]] = {}  # numba would start afresh for each way of writing the call
-
-    def compile_extra(self, function: Function) -> Any:
-        state = self.state
-        key = function, tuple(state.args), str(state.flags.fastmath)
-        if key not in self.made:
-            state.library = _PartLibrary(state.targetctx.codegen(), function.__qualname__)
-            state.flags.no_compile = True
-            # Callers look a function up by its entry point. Any built-in function will do, if it is a new one.
-            self.made[key] = part = super().compile_extra(function)._replace(entry_point=[].copy)
-            state.targetctx.insert_user_function(part.entry_point, part.fndesc, [part.library])
-        return self.made[key]._replace(metadata={})  # the caller notes its timings there, once
-
-
-_PART = _OPTIONS | {"pipeline_class": _PartCompiler}
-_INLINED = _PART | {"forceinline": True, "_nrt": False}
-
-
-def compile_as(function: Function, stand_in: Function, **options: Any) -> None:
+def compile_as(function: Function, stand_in: Function) -> None:
     """Where compiled code calls `function`, it runs `stand_in`."""
-    overload(function, _PART | options, strict=False)(lambda *arguments, **named: stand_in)
+    link(function, lambda kinds: stand_in, _ALLOCATING)
 
 
-def _either(from_python: Function, from_compiled: Function, **options: Any) -> Any:
-    """One name for both callers."""
-
-    @wraps(from_python, updated=())
-    def function(*arguments: Any, **named: Any) -> Any:
-        return from_python(*arguments, **named)
-
-    compile_as(function, from_compiled, **options)
+def shared(function: Function) -> Function:
+    """Plain Python when Python calls it, and compiled when compiled code does."""
+    compile_as(function, function)
     return function
 
 
-shared: Decorator = register_jitable(**_PART)
-inlined: Decorator = register_jitable(**_INLINED)
+def inlined(function: Function) -> Function:
+    """A piece of a kernel."""
+    link(function, lambda kinds: function, _INLINED)
+    return function
+
+
+def _for_both_callers(function: Function, style: Style) -> Any:
+    compiled = _cached(function, pipeline_class=entry_compiler(style))
+
+    @wraps(compiled, updated=())
+    def either(*arguments: Any, **named: Any) -> Any:
+        return compiled(*arguments, **named)
+
+    link(either, lambda kinds: function, style)
+    return either
 
 
 def whole(function: Function) -> Any:
-    return _either(_cached(function), function)
+    """Compiled, whoever calls it."""
+    return _for_both_callers(function, _ALLOCATING)
 
 
 def kernel(function: Function) -> Any:
-    """Kernels allocate nothing, so they can go without reference counts, which threads would fight over."""
-    return _either(_cached(function, _nrt=False), function, _nrt=False)
+    """Compiled, whoever calls it, and makes no arrays."""
+    return _for_both_callers(function, _KERNEL)
 
 
 def reordered(function: Function) -> Function:
     """A kernel whose sums may be added in any order, which is fixed when it is compiled."""
-    return _cached(function, _nrt=False, fastmath={"reassoc"})
+    return _cached(
+        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, fastmath={"reassoc"}
+    )
 
 
-def by_layout(dense: Function, sparse: Function, **options: Any) -> Function:
+def by_layout(dense: Function, sparse: Function, fastmath: set[str] | None = None) -> Function:
     """One name, for use inside kernels, that stands for `sparse` if any argument is a named tuple."""
 
-    def choose(*kinds: Any) -> Function:
+    def choose(kinds: tuple) -> Function:
         return sparse if any(isinstance(kind, numba.types.BaseNamedTuple) for kind in kinds) else dense
 
     def either(*arguments: Any) -> Any:
         raise TypeError(f"{dense.__name__} runs only inside a kernel.")
 
-    overload(either, _INLINED | options, strict=False)(choose)
+    link(either, choose, make_style(inline=True, fastmath=fastmath) if fastmath else _INLINED)
     return either
 
 
@@ -171,9 +99,9 @@ def count_threads(X: Any) -> int:
     return min(N_THREADS, X.size // WORTH_A_THREAD + 1)
 
 
-def threaded(function: Callable[..., None]) -> Any:
+def threaded(function: Function) -> Any:
     """Compile `function(thread, n_threads, X, ...)`, and return one that is called as `(X, ...)`."""
-    compiled = kernel(function)
+    compiled = _cached(function, pipeline_class=entry_compiler(_KERNEL))
 
     def spread(*arguments: Any) -> None:
         n_threads = count_threads(arguments[0])
@@ -182,10 +110,8 @@ def threaded(function: Callable[..., None]) -> Any:
         else:
             in_parallel(compiled, [(thread, n_threads, *arguments) for thread in range(n_threads)])
 
-    def alone(*arguments: Any) -> None:
-        compiled(0, 1, *arguments)
-
-    return _either(spread, alone, _nrt=False)
+    link(spread, lambda kinds: function, _KERNEL, leading=(0, 1))
+    return spread
 
 
 @shared

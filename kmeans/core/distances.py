@@ -12,13 +12,13 @@ from kmeans.core.compiled import (
     inlined,
     threaded,
 )
-from kmeans.core.lanes import WIDTH, add_squared_gap, load, scaled_root, store, sum_squared_gaps
+from kmeans.core.machine.lanes import WIDTH, add_squared_gap, load, scaled_root, store, sum_squared_gaps
 from kmeans.core.sparse import Points, Sparse, fill_lengths, sparse_squared_distance
 
 
 def _dense_squared_distance(A: np.ndarray, a: int, B: np.ndarray, b: int) -> float:
     """Between the rows `A[a]` and `B[b]`."""
-    return _squared_part(A, np.intp(a), B, np.intp(b), 0, A.shape[1])
+    return _squared_part(A, a, B, b, 0, A.shape[1])
 
 
 @inlined
@@ -45,7 +45,7 @@ def _dense_as_listed(A: np.ndarray, a: int, B: np.ndarray, b: int, halves: np.nd
             middle = start + ((stop - start) >> 1 & -8)
             start, stop = (start, middle) if done < middle else (middle, stop)
             depth, second = depth + 1, 2 * second + (done >= middle)
-        total, done = _squared_part(A, np.intp(a), B, np.intp(b), start, stop), stop
+        total, done = _squared_part(A, a, B, b, start, stop), stop
         while second & 1:
             total, depth, second = halves[uintp(depth)] + total, depth - 1, second >> 1
         if depth == 0:

@@ -101,7 +101,7 @@ def place(centers: np.ndarray, cluster: int, X: Points, row: int) -> None:
     """`centers[cluster] = X[row]`"""
     for column in range(centers.shape[1]):
         centers[cluster, column] = 0.0
-    add_values(centers, uintp(cluster), X, uintp(row), 1.0)
+    add_values(centers, cluster, X, row, 1.0)
 
 
 @kernel

@@ -13,7 +13,7 @@ from numba import uintp
 from kmeans.core.assignment import ROUNDING
 from kmeans.core.compiled import by_layout, chunk_rows, count_threads, inlined, threaded
 from kmeans.core.distances import row_errors
-from kmeans.core.lanes import WIDTH, add_product, load, spread, store
+from kmeans.core.machine.lanes import WIDTH, add_product, load, spread, store
 from kmeans.core.sparse import Points, Sparse, fill_lengths
 
 BATCH = 192  # rows screened at a time, few enough to stay in the cache from one group of centres to the next

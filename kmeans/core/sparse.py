@@ -77,6 +77,6 @@ def sparse_squared_distance(X: Sparse, row: int, centers: np.ndarray, cluster: i
     return gaps + rest
 
 
-def add_sparse_row(sums: np.ndarray, line: int, X: Sparse, row: int, weight: float) -> None:
+def add_sparse_row(sums: np.ndarray, cluster: int, X: Sparse, row: int, weight: float) -> None:
     for cell in range(X.starts[uintp(row)], X.starts[uintp(row + 1)]):
-        sums[uintp(line), X.columns[cell]] += weight * X.values[cell]
+        sums[uintp(cluster), X.columns[cell]] += weight * X.values[cell]

@@ -6,8 +6,8 @@ from numba import uintp
 from kmeans.core.checks import NO_WEIGHTS, distinct_rows
 from kmeans.core.compiled import chunk_rows, kernel, threaded
 from kmeans.core.distances import facing, squared_distance, weight_of
-from kmeans.core.lanes import WIDTH
 from kmeans.core.lloyd import begin, update
+from kmeans.core.machine.lanes import WIDTH
 from kmeans.core.screening import Sieve
 from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.errors import InputError

@@ -47,7 +47,7 @@ def _start_halves(
             worst[labels[row]] = row
     for cluster in range(len(centers)):
         if worst[cluster] >= 0:
-            place(halves, 2 * cluster, X, np.intp(worst[cluster]))
+            place(halves, 2 * cluster, X, worst[cluster])
             for column in range(centers.shape[1]):
                 halves[2 * cluster + 1, column] = 2 * centers[cluster, column] - halves[2 * cluster, column]
 
@@ -146,7 +146,7 @@ def move_single_rows(
             if target != home:
                 add_row(sums, home, X, row, -weight, -1.0)
                 add_row(sums, target, X, row, weight, 1.0)
-                _renew_means(X, sums, centers, np.intp(home), target)
+                _renew_means(X, sums, centers, home, target)
                 labels[row], n_moves, quiet = target, n_moves + 1, 0
         row = row + 1 if row + 1 < len(labels) else 0
     return centers, n_moves > 0

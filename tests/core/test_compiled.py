@@ -10,7 +10,7 @@ import kmeans
 
 PROBE = """
 from kmeans.core.compiled import kernel
-from kmeans.core.lanes import WIDTH
+from kmeans.core.machine.lanes import WIDTH
 
 @kernel
 def width(extra):
@@ -57,7 +57,7 @@ def test_a_cut_cache_file_is_compiled_again_and_mended(install):
 
 def test_the_cache_follows_what_the_sources_say_and_not_their_dates(install):
     run(install)
-    lanes, (code,) = install / "kmeans/core/lanes.py", install.rglob("*.nbc")
+    lanes, (code,) = install / "kmeans/core/machine/lanes.py", install.rglob("*.nbc")
     old_code = code.read_bytes()
     lanes.touch()
     assert run(install) == "16 loaded"
