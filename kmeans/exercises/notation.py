@@ -60,6 +60,7 @@ def read_entries(text: str, on_a_line: bool = False) -> list[Entry]:
         entries = _bracketed(text)
     else:
         _refuse_thousands(text)
+        _refuse_named_decimals(text)
         lines = [line for line in text.splitlines() if line.strip()]
         entries = _one_line(text, on_a_line) if len(lines) == 1 else _table(lines)
     for _, fields in entries:
@@ -86,6 +87,17 @@ def _refuse_thousands(text: str) -> None:
         raise InputError(
             f"Is “{found[0]}” one number or two? Write {found[0].replace(',', '')}, "
             f"{found[0].replace(',', '.')} or ({found[0].replace(',', ', ')})."
+        )
+
+
+def _refuse_named_decimals(text: str) -> None:
+    """A 1,5 is the point (1, 5) or the value 1.5, unless some other point or a header shows which."""
+    named = rf"(?<!\w)({_WORD}(?: {_WORD})?)(?: +| *[=:] *)([-+]?\d+)(?:,(\d+))?(?![^\s,;])"
+    pairs = [found for found in re.finditer(named, text) if found[3]]
+    if pairs and not re.sub(named, "", text).strip(" ,;\r\n"):
+        name, first, second = (part[:24] for part in pairs[0].groups())
+        raise InputError(
+            f"Is “{first},{second}” one number or two? Write {name} {first}.{second} or {name}({first}, {second})."
         )
 
 

@@ -66,7 +66,7 @@ PRESETS = {
 
 
 def parse_points(text: str, on_a_line: bool = False) -> tuple[list[str], list[Point]]:
-    entries = read_entries(text, on_a_line)
+    entries = read_entries(text, on_a_line=on_a_line)
     if not 0 < len(entries) <= MAX_POINTS:
         raise InputError(f"Give between 1 and {MAX_POINTS} points, not {len(entries)}.")
     names = [name or f"P{index}" for index, (name, _) in enumerate(entries, 1)]
