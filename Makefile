@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("K-Means Lab needs Python 3.11 or later. Try: make run PYTHON=python3.11")
+KERNELS := $(wildcard kmeans/core/*.py kmeans/core/*/*.py) $(shell grep -rlsF --include='*.py' core.compiled kmeans)
 
 .PHONY: run test lint
 
@@ -22,7 +23,7 @@ $(VENV)/.app: requirements.txt
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
 
-$(VENV)/.compiled: $(VENV)/.app $(wildcard kmeans/core/*.py kmeans/methods/*.py kmeans/results/*.py)
+$(VENV)/.compiled: $(VENV)/.app $(KERNELS)
 	@echo "Compiling the engine, once."
 	$(BIN)/python -m kmeans.warming
 	touch $@

@@ -22,7 +22,7 @@ from kmeans.core.checks import (
     take_rows,
 )
 from kmeans.core.distances import distances_to_many
-from kmeans.core.fitting import fit, nearest_centers, row_errors
+from kmeans.core.fitting import fit, inertia_of, nearest_centers
 from kmeans.core.sparse import Points, Sparse
 from kmeans.errors import InputError
 
@@ -113,9 +113,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the inertia of X about the fitted centres, so that higher is better."""
         points, centers = self._read(X), self._centers()
-        errors = row_errors(points, centers, nearest_centers(points, centers))
         weights = _read_weights(sample_weight, points.shape[0])
-        return -float((errors * weights if len(weights) else errors).sum())
+        return -inertia_of(points, weights, centers, nearest_centers(points, centers))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -131,13 +130,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if plain and not hasattr(self, "feature_names_in_") and (reset or X.shape[1] == self.n_features_in_):
             self.n_features_in_: int = X.shape[1]
         else:
-            kinds = {
-                dtype.kind
-                for dtype in np.ravel(getattr(X, "dtypes", getattr(X, "dtype", [])))
-                if hasattr(dtype, "kind")
-            }
-            if kinds & {"m", "M"}:
-                raise InputError("X holds dates or durations. Turn them into numbers first.")
+            _refuse_dates(X)
             X = np.ma.filled(X.astype(float), np.nan) if isinstance(X, np.ma.MaskedArray) else X
             floats = [np.float64, np.float32]
             X = validate_data(self, X, reset=reset, accept_sparse=True, dtype=floats, ensure_all_finite=False)
@@ -165,6 +158,13 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             )
         init = init.toarray() if hasattr(init, "toarray") else init
         return init if isinstance(init, str) else as_centers(init, self.n_clusters, X.shape[1])
+
+
+def _refuse_dates(X: Any) -> None:
+    """scikit-learn may take them for numbers."""
+    dtypes = np.ravel(getattr(X, "dtypes", getattr(X, "dtype", [])))
+    if any(getattr(dtype, "kind", None) in ("m", "M") for dtype in dtypes):
+        raise InputError("X holds dates or durations. Turn them into numbers first.")
 
 
 def _read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import wraps
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans.core import tracing
 from kmeans.core.checks import as_points
-from kmeans.progress import Progress
 from kmeans.wording import counted, number
 
 MAX_KEPT = 5_000  # rows, which is as many as the player draws
@@ -21,7 +21,6 @@ class PlayableRun(tracing.Run):
     _rows: np.ndarray = field(kw_only=True)
     _points: np.ndarray = field(kw_only=True)
     _columns: tuple[str, ...] = field(kw_only=True)
-    _tol: float = field(kw_only=True)
 
     def __repr__(self) -> str:
         last = self.steps[-1]
@@ -37,24 +36,14 @@ class PlayableRun(tracing.Run):
         n_drawn, n_rows = len(plane.rows), self._history.n_rows
         some = f" {n_drawn:,} of the {n_rows:,} rows are drawn." if n_drawn < n_rows else ""
         plane = replace(plane, rows=self._rows[plane.rows], note=plane.note + some)
-        show = frames.show(plane, [frames.run_reel(plane, self, self._tol)])
+        show = frames.show(plane, [frames.run_reel(plane, self, self.tol)])
         return offline.embedded("a run", show, repr(self))
 
 
 @wraps(tracing.trace, assigned=["__doc__"])
-def trace(
-    X: ArrayLike,
-    k: int,
-    init: str | ArrayLike = "k-means++",
-    seed: int | None = 0,
-    max_iter: int = 300,
-    tol: float = 0.0,
-    progress: Progress | None = None,
-) -> PlayableRun:
+def trace(X: ArrayLike, *arguments: Any, **options: Any) -> PlayableRun:
     points = as_points(X)
-    run = tracing.trace(points, k, init, seed, max_iter, tol, progress)
+    run = tracing.trace(points, *arguments, **options)
     rows = np.sort(np.random.default_rng(0).choice(len(points), min(len(points), MAX_KEPT), replace=False))
     columns = getattr(X, "columns", [f"Column {n}" for n in range(1, points.shape[1] + 1)])
-    return PlayableRun(
-        **vars(run), _rows=rows, _points=points[rows], _columns=tuple(map(str, columns)), _tol=tol
-    )
+    return PlayableRun(**vars(run), _rows=rows, _points=points[rows], _columns=tuple(map(str, columns)))

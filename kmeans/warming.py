@@ -7,7 +7,33 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeans.core.ahead import compile_ahead
+from kmeans.core.checks import NO_WEIGHTS, as_points
+from kmeans.core.distances import distances, row_errors
+from kmeans.core.fitting import LARGE, MANY, best_fit, fit, nearest_centers
+from kmeans.core.plus_plus import SIFT_DENSE, plus_plus_rows
+from kmeans.core.search import SMALL
+from kmeans.core.starts import STARTS
+from kmeans.core.tracing import trace
+
+
+def compile_engine() -> None:
+    """Take float64 data down each of the engine's ways, in the order in which the app needs them.
+
+    The machine code goes to the cache on disk, so this serves other processes too, and is quick next time.
+    """
+    rng = np.random.default_rng(0)
+    shapes = (60, 2), (20_000, 16), (SMALL, LARGE // (SMALL * MANY))
+    small, long, wide = (as_points(rng.random(shape)) for shape in shapes)
+    centers = small[:3].copy()
+    for start in STARTS:
+        trace(small, 3, start)
+    distances(small, centers)
+    row_errors(small, centers, nearest_centers(small, centers))
+    best_fit(small, 3)
+    fit(long, 8, rng, max_iter=1)
+    fit(long, 2, rng, np.zeros((2, 16)), effort=0, max_iter=1)  # with a cluster to refill
+    fit(wide, MANY, rng, max_iter=1)  # with bounds, and with moves of single rows
+    plus_plus_rows(wide, NO_WEIGHTS, rng.random((2, SIFT_DENSE)))
 
 
 def compile_everything() -> None:
@@ -16,7 +42,7 @@ def compile_everything() -> None:
     from kmeans.selection import choose_k
     from kmeans.selection.segments import recommend
 
-    compile_ahead()
+    compile_engine()
     rng = np.random.default_rng(0)
     for X in (rng.random((200, 2)), rng.random((6_000, 45))):
         choose_k(X, 3)

@@ -1,4 +1,5 @@
 import html
+import inspect
 import json
 import re
 import subprocess
@@ -50,3 +51,8 @@ def test_trace_loads_no_charts_until_it_is_shown():
         [sys.executable, "-c", program], cwd=Path(__file__).parent.parent, text=True
     )
     assert not {"kmeans.charts", "pandas", "plotly"} & set(loaded.split())
+
+
+def test_help_shows_the_engines_own_parameters_and_they_reach_it():
+    assert inspect.signature(trace).parameters == inspect.signature(tracing.trace).parameters
+    assert trace(X=[0, 1, 5], k=2, tol=0.25).tol == 0.25

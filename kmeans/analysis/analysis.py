@@ -106,7 +106,13 @@ class Analysis(Staged):
         if saved := self._saved_model:
             return prepare(frame, saved.recipe, left_out)
         recipe = learn_recipe(
-            frame, self.features, (), spec.scaling, spec.fill_gaps, dict(spec.scalings), left_out
+            frame,
+            self.features,
+            categories=(),
+            scaling=spec.scaling,
+            fill_gaps=spec.fill_gaps,
+            scalings=dict(spec.scalings),
+            left_out=left_out,
         )
         return prepare(frame, recipe, left_out)
 
@@ -166,8 +172,10 @@ class Analysis(Staged):
 
     @property
     def _scope(self) -> str:
+        """The rows that a cluster's name was given to: those of one sheet, grouped by one ID."""
         table, per = self.as_read.table, self.spec.per
-        return f"{table.assumed.sheet or '' if table else ''}/{per.column if per else ''}"
+        sheet = table.assumed.sheet if table else None
+        return f"{sheet or ''}/{per.column if per else ''}"
 
     @derived
     def names(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from kmeans.analysis.sources import File, Frame
 from kmeans.core.checks import as_centers
-from kmeans.core.fitting import row_errors
+from kmeans.core.distances import row_errors
 from kmeans.data.dataset import Dataset, as_classes, judged, per_id, with_words
 from kmeans.data.preparing import Recipe, prepare
 from kmeans.data.reading import ColumnOptions, ReadOptions, Table, read_like
@@ -77,16 +77,18 @@ class Model:
         described = [name for name in class_columns(clustering) if name not in recipe.columns]
         read = [*per.columns, *per.kept] if per else [*recipe.columns, *described]
         return cls(
-            tuple(names),
-            clustering.centers,
-            clustering.limits,
-            recipe,
-            table.pinned(read) if table else ReadOptions(columns=() if per else kinds_of(recipe)),
-            tuple(Levels(name, tuple(as_classes(dataset.frame[name]).categories)) for name in described),
-            tuple(clustering.sizes.tolist()),
-            per,
-            rule if isinstance(rule, MixtureRule) else None,
-            rule if isinstance(rule, JoinedRule) else None,
+            names=tuple(names),
+            centers=clustering.centers,
+            limits=clustering.limits,
+            recipe=recipe,
+            reading=table.pinned(read) if table else ReadOptions(columns=() if per else kinds_of(recipe)),
+            describing=tuple(
+                Levels(name, tuple(as_classes(dataset.frame[name]).categories)) for name in described
+            ),
+            sizes=tuple(clustering.sizes.tolist()),
+            per=per,
+            mixture=rule if isinstance(rule, MixtureRule) else None,
+            cells=rule if isinstance(rule, JoinedRule) else None,
         )
 
     def place(self, X: np.ndarray) -> Placement:

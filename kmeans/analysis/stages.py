@@ -10,6 +10,7 @@ from dataclasses import dataclass, fields, replace
 from threading import local
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
+from kmeans.analysis.cache import Cache
 from kmeans.analysis.spec import Spec
 from kmeans.progress import Progress, unwatched
 
@@ -111,11 +112,14 @@ class Stage(Generic[T]):
     def is_ready(self, analysis: Staged, *arguments: Hashable) -> bool:
         return self._find(analysis, arguments) is not None
 
+    def _cache(self, analysis: Staged) -> Cache:
+        return analysis.source.memory.cache_for(self if self.large else None)
+
     def _key(self, analysis: Staged, arguments: tuple, reads: Hashable) -> Hashable:
         return analysis.source.key, self, arguments, reads
 
     def _find(self, analysis: Staged, arguments: tuple) -> tuple[T, Reads] | None:
-        cache = analysis.source.memory.cache_for(self if self.large else None)
+        cache = self._cache(analysis)
         with analysis._noting(None, analysis.progress):
             for inputs in self._known:
                 reads = {
@@ -127,7 +131,7 @@ class Stage(Generic[T]):
         return None
 
     def _compute(self, analysis: Staged, arguments: tuple) -> tuple[T, Reads]:
-        cache = analysis.source.memory.cache_for(self if self.large else None)
+        cache = self._cache(analysis)
         # The result is stored before the watcher is left, which is a moment when it may stop the work.
         with (
             analysis.watcher(self.doing) as progress,

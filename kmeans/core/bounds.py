@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import ROUNDING, switch_row
+from kmeans.core.assignment import ROUNDING
 from kmeans.core.compiled import chunk_rows, count_threads, inlined, threaded
 from kmeans.core.distances import facing, squared_as_listed, squared_distance
 from kmeans.core.machine.lanes import (
@@ -24,6 +24,7 @@ from kmeans.core.machine.lanes import (
     where_less,
     which_less,
 )
+from kmeans.core.means import switch_row
 from kmeans.core.screening import (
     BATCH,
     Screen,

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.core.assignment import MASS, assign_rows
+from kmeans.core.assignment import assign_rows
 from kmeans.core.bounds import Bounds
-from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows, take_rows
-from kmeans.core.compiled import count_chunks, shared, whole
+from kmeans.core.checks import NO_WEIGHTS, as_points, distinct_rows
+from kmeans.core.compiled import count_chunks, whole
 from kmeans.core.distances import facing, row_errors
-from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, assign, begin, lloyd, measure
+from kmeans.core.lloyd import CONVERGED, LIMIT, Observer, begin, lloyd, measure
+from kmeans.core.sampling import coreset, start_from_sample
 from kmeans.core.search import search
 from kmeans.core.sparse import Points, Sparse, dense_rows
 from kmeans.core.starts import choose_start
@@ -18,6 +19,7 @@ from kmeans.progress import Progress
 
 ONE_THREAD = 4_000_000  # `_work` up to which a fit runs as one compiled call
 WIDE, LARGE = 256, 50_000_000  # columns and `_work` from which bounds pay, and random swaps no longer do
+MANY = 32  # centres from which such data gains by a bound for each
 SUM_EVERY_ROUND = 4096  # cells up to which exact sums cost next to nothing
 FAR_OFF = 1e10  # distance from zero, in cluster radii, from which a fit is made again about a nearer origin
 
@@ -58,7 +60,7 @@ def fit(
     searching = effort > 0 and n_clusters > 1
     n_sample = max(20_000, 200 * n_clusters)
     if searching and X.shape[0] > 1.5 * n_sample:
-        sample, sample_weights = _coreset(X, weights, n_clusters, n_sample, rng)
+        sample, sample_weights = coreset(X, weights, n_clusters, n_sample, rng)
         init = fit(
             sample, n_clusters, rng, init, sample_weights, effort, max_iter=1, progress=progress
         ).centers
@@ -74,7 +76,7 @@ def fit(
     def solve(X: Points, start: np.ndarray) -> Fit:
         task = X, weights, start, patience, draws, max_iter, tol, refill
         if work <= ONE_THREAD and not isinstance(X, Sparse):
-            return Fit(*_solve_compiled(*task))
+            return Fit(*_solve_compiled(*task, thrifty=False, observe=None, bounds=None))
         return Fit(*_solve(*task, thrifty, observe, _bounds_for(X, start)))
 
     found = solve(X, start)
@@ -88,9 +90,12 @@ def _moved_back(found: Fit, X: np.ndarray, weights: np.ndarray, origin: np.ndarr
     """Adding the origin rounds the centres, so the rows are measured against what is left of them."""
     centers = found.centers + origin
     labels = nearest_centers(X, centers)
+    return replace(found, centers=centers, labels=labels, inertia=inertia_of(X, weights, centers, labels))
+
+
+def inertia_of(X: Points, weights: np.ndarray, centers: np.ndarray, labels: np.ndarray) -> float:
     errors = row_errors(X, centers, labels)
-    inertia = float((errors * weights if len(weights) else errors).sum())
-    return replace(found, centers=centers, labels=labels, inertia=inertia)
+    return float((errors * weights if len(weights) else errors).sum())
 
 
 def _is_large_and_wide(X: Points, n_clusters: int) -> bool:
@@ -99,7 +104,7 @@ def _is_large_and_wide(X: Points, n_clusters: int) -> bool:
 
 def _bounds_for(X: Points, start: np.ndarray) -> Bounds | None:
     """Sparse rows need them. Wide ones gain by them if the centres are many, but not too many to keep track of."""
-    gains = _is_large_and_wide(X, len(start)) and 32 <= len(start) <= X.shape[1]
+    gains = _is_large_and_wide(X, len(start)) and MANY <= len(start) <= X.shape[1]
     return Bounds(X, start) if gains or isinstance(X, Sparse) else None
 
 
@@ -114,14 +119,8 @@ def _start(
     if not isinstance(init, str):
         return init
     if thrifty and init == "k-means++" and not len(weights):
-        return _start_from_sample(X, n_clusters, max(2000, 24 * n_clusters), rng)
+        return start_from_sample(X, n_clusters, max(2000, 24 * n_clusters), rng)
     return choose_start(X, n_clusters, init, rng, weights, greedy=True)
-
-
-def _start_from_sample(X: Points, n_clusters: int, size: int, rng: np.random.Generator) -> np.ndarray:
-    """k-means++ reads every row for each pick, which on wide data takes longer than all the rest."""
-    sample = take_rows(X, rng.integers(X.shape[0], size=size)) if size < X.shape[0] else X
-    return choose_start(sample, n_clusters, "k-means++", rng, greedy=True)
 
 
 def _far_origin(X: Points, weights: np.ndarray, found: Fit) -> np.ndarray | None:
@@ -160,7 +159,6 @@ def _patience(work: int, n_clusters: int, effort: float) -> int:
     return max(2, int(effort * max(min(12, 3 * n_clusters), min(1.5e7 / work, 30 * n_clusters))))
 
 
-@shared
 def _solve(
     X: Points,
     weights: np.ndarray,
@@ -184,37 +182,7 @@ def _solve(
     return state.centers, state.labels, float(measure(state, np.empty(0))), n_iter, reason == LIMIT
 
 
-@whole
-def _solve_compiled(
-    X: Points,
-    weights: np.ndarray,
-    start: np.ndarray,
-    patience: int,
-    draws: np.ndarray,
-    max_iter: int,
-    tol: float,
-    refill: bool,
-) -> tuple[np.ndarray, np.ndarray, float, int, bool]:
-    return _solve(X, weights, start, patience, draws, max_iter, tol, refill, False, None, None)
-
-
-def _coreset(
-    X: Points, weights: np.ndarray, n_clusters: int, size: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """A weighted sample that stands in for all rows, and keeps the outliers and small groups among them.
-
-    O. Bachem, M. Lucic and A. Krause, "Practical coreset constructions for machine learning", 2017.
-    """
-    start = _start_from_sample(X, n_clusters, size // 4, rng)
-    state = begin(X, weights, start, Bounds(X, start, keep=False) if isinstance(X, Sparse) else None)
-    assign(state, with_fall=False, refill=False)
-    chances = state.margins  # no longer needed as margins
-    chances *= 0.3 * size / (measure(state, chances) or 1.0)
-    masses = np.maximum(state.sums[:, MASS], 1e-300)
-    shares = (size * (0.5 / masses.sum() + 0.2 / (n_clusters * masses)))[state.labels]
-    chances += shares * weights if len(weights) else shares
-    rows = np.flatnonzero(rng.random(out=shares) < chances)
-    return take_rows(X, rows), (weights[rows] if len(weights) else 1.0) / np.minimum(chances[rows], 1.0)
+_solve_compiled = whole(_solve)
 
 
 def nearest_centers(X: Points, centers: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from kmeans.core.sparse import Points
 
 CONVERGED, THRESHOLD, LIMIT = range(3)  # why the loop ended
 
-Observer = Callable[[str], None] | None  # told "assign" or "update" after each half-step; may raise to stop
+Observer = Callable[[str], object] | None  # told "assign" or "update" after each half-step; may raise to stop
 
 
 class State(NamedTuple):
@@ -71,7 +71,9 @@ def lloyd(
             update(state, exact=True)
         _tell(observe, "update")
 
-        switched, fall = _assign_and_confirm(state, tol > 0, refill, means_are_exact=always_exact or last)
+        switched, fall = _assign_and_confirm(
+            state, with_fall=tol > 0, refill=refill, means_are_exact=always_exact or last
+        )
         _tell(observe, "assign")
         if switched == 0 or last:
             return n_updates, CONVERGED if switched == 0 else THRESHOLD if settled else LIMIT

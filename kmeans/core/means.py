@@ -3,10 +3,50 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import COUNT, add_row, add_values
-from kmeans.core.compiled import chunk_rows, inlined, kernel, threaded
+from kmeans.core.compiled import by_layout, chunk_rows, inlined, kernel, threaded
 from kmeans.core.distances import squared_distance, weight_of
-from kmeans.core.sparse import Points
+from kmeans.core.sparse import Points, add_sparse_row
+
+MASS, COUNT = -2, -1  # the last two columns of the sums, see `add_row`
+
+
+@inlined
+def add_row(sums: np.ndarray, cluster: int, X: Points, row: int, weight: float, count: float) -> None:
+    """A cluster's line of `sums` holds Σ weight × row, then Σ weight, then the number of rows."""
+    line, n_features = uintp(cluster), X.shape[1]
+    add_values(sums, cluster, X, row, weight)
+    sums[line, uintp(n_features)] += weight
+    sums[line, uintp(n_features + 1)] += count
+
+
+def _add_dense_row(sums: np.ndarray, cluster: int, X: np.ndarray, row: int, weight: float) -> None:
+    for column in range(X.shape[1]):
+        sums[uintp(cluster), column] += weight * X[uintp(row), column]
+
+
+add_values = by_layout(_add_dense_row, add_sparse_row)
+
+
+@inlined
+def switch_row(
+    sums: np.ndarray,
+    X: Points,
+    row: int,
+    weights: np.ndarray,
+    centers: np.ndarray,
+    old: int,
+    new: int,
+    with_fall: bool,
+) -> float:
+    """Take a row from its old cluster's sums, if it had one, to the new one's. Returns the inertia saved, if asked."""
+    weight = weight_of(weights, row)
+    add_row(sums, new, X, row, weight, 1.0)
+    if old < 0:
+        return 0.0
+    add_row(sums, old, X, row, -weight, -1.0)
+    if not with_fall:
+        return 0.0
+    return weight * (squared_distance(X, row, centers, old) - squared_distance(X, row, centers, new))
 
 
 @inlined

@@ -32,14 +32,11 @@ def search(state: State, patience: int, draws: np.ndarray, thrifty: bool, observ
     best, lowest, failures = centers.copy(), np.inf, 0
     errors, chances = np.empty(n_rows), np.empty(n_rows)
     plans = np.empty((0, n_clusters, X.shape[1]))
+    slight = 1e-9 if n_rows <= SMALL else TRIAL_TOL / n_clusters
     for trial in range(len(draws)):
         inertia = _settle(state, lowest, errors, observe)
         # A gain too slight to matter is kept, but does not earn more trials.
-        failures = (
-            0
-            if inertia < lowest * (1 - (1e-9 if n_rows <= SMALL else TRIAL_TOL / n_clusters))
-            else failures + 1
-        )
+        failures = 0 if inertia < lowest * (1 - slight) else failures + 1
         if inertia < lowest:
             best, lowest = centers.copy(), inertia
         if failures >= patience or lowest == 0:
@@ -55,7 +52,7 @@ def search(state: State, patience: int, draws: np.ndarray, thrifty: bool, observ
             break
         else:
             targets = best.copy()
-            row = _pick_row(chances, draws[trial, 0], draws[trial, 1] < 0.5)
+            row = _pick_row(chances, draws[trial, 0], by_error=draws[trial, 1] < 0.5)
             place(targets, int(draws[trial, 2] * n_clusters), X, row)
         move_centers(centers, targets, state.drift)
     move_centers(centers, best, state.drift)

@@ -3,10 +3,9 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import COUNT, MASS, add_row
 from kmeans.core.compiled import by_layout, chunk_rows, kernel, shared, threaded, whole
 from kmeans.core.distances import facing, squared_distance, weight_of
-from kmeans.core.means import place, take_means
+from kmeans.core.means import COUNT, MASS, add_row, place, take_means
 from kmeans.core.sparse import Points, Sparse, fill_lengths
 
 SPLIT_ROUNDS = 3

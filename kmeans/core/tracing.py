@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans.core.assignment import COUNT
 from kmeans.core.checks import NO_WEIGHTS, as_centers, as_count, as_points, as_tolerance, require_distinct
 from kmeans.core.lloyd import begin, lloyd, measure
+from kmeans.core.means import COUNT
 from kmeans.core.starts import choose_start
 from kmeans.progress import Progress
 
@@ -55,6 +55,7 @@ class Step:
 class Run:
     steps: tuple[Step, ...]  # start, assign, update, assign, ..., assign
     stop: Stop
+    tol: float
     _history: _History = field(repr=False)
 
     def labels_by_round(self, rows: np.ndarray) -> np.ndarray:
@@ -111,4 +112,4 @@ def trace(
             progress()
 
     _, reason = lloyd(state, max_iter, tol, always_exact=True, refill=False, observe=record)
-    return Run(tuple(steps), list(Stop)[reason], history)
+    return Run(tuple(steps), list(Stop)[reason], tol, history)

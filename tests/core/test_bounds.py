@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from kmeans import KMeans
-from kmeans.core import checks, compiled, fitting, starts
+from kmeans.core import checks, compiled, fitting, plus_plus, starts
 from kmeans.core.textbook import half_steps
 from kmeans.errors import InputError
 
@@ -57,9 +57,9 @@ def test_bounds_give_the_bits_that_margins_give(seed, monkeypatch):
 @pytest.mark.parametrize("seed", range(7))
 def test_the_sieve_changes_no_pick_of_plus_plus(seed, monkeypatch):
     X, draws = checks.as_points(np.tile(wide_case(seed)[0], (6, 1))), np.random.default_rng(0).random((40, 6))
-    sifted = starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws)
-    monkeypatch.setattr(starts, "Sieve", lambda X: None)
-    assert np.array_equal(sifted, starts.plus_plus_rows(X, checks.NO_WEIGHTS, draws))
+    sifted = plus_plus.plus_plus_rows(X, checks.NO_WEIGHTS, draws)
+    monkeypatch.setattr(plus_plus, "Sieve", lambda X: None)
+    assert np.array_equal(sifted, plus_plus.plus_plus_rows(X, checks.NO_WEIGHTS, draws))
 
 
 def test_a_thrifty_search_finds_every_group_and_a_few_far_rows():

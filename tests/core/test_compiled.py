@@ -1,12 +1,17 @@
+import gc
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import numpy as np
 import pytest
+from numba.core.event import install_recorder
 
 import kmeans
+from kmeans.core import compiled
 
 PROBE = """
 from kmeans.core.compiled import kernel
@@ -73,9 +78,9 @@ def test_after_compiling_ahead_no_float64_fit_waits_for_the_compiler():
     program = """
 import numpy as np
 from numba.core.event import install_recorder
-from kmeans.core.ahead import as_points, best_fit, compile_ahead, trace
+from kmeans.warming import as_points, best_fit, compile_engine, trace
 
-compile_ahead()
+compile_engine()
 with install_recorder("numba:compiler_lock") as waits:  # taken to load from the cache, too
     for shape, k in [((150, 4), 3), ((900, 200), 12), ((40_000, 3), 8), ((2000, 400), 60)]:
         X = as_points(np.random.default_rng(0).normal(size=shape) + np.arange(shape[0])[:, None] % k * 3)
@@ -84,3 +89,36 @@ print(len(waits.buffer))
 """
     root = Path(kmeans.__file__).parents[1]
     assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).strip() == "0"
+
+
+@pytest.fixture
+def uncached(monkeypatch):
+    monkeypatch.setattr(compiled, "_cached", lambda function, **options: numba.njit(**options)(function))
+
+
+def test_a_function_is_lowered_once_for_every_caller_and_kind_of_index(uncached):
+    @compiled.kernel
+    def cell(values, index):
+        return values[index]
+
+    @compiled.whole
+    def cells(values):
+        spare = np.zeros((2, 3), np.int32)
+        return cell(values, spare[1, 2]) + cell(values, numba.uintp(1)) + cell(values, index=2)
+
+    with install_recorder("numba:run_pass") as passes:
+        assert (cells(np.array([1.0, 2, 4])), cell(np.ones(1), 0)) == (7, 1)
+    begun = [event.data for _, event in passes.buffer if event.is_start]
+    lowered = [data["qualname"].split(".")[-1] for data in begun if "native_lowering" in data["name"]]
+    assert lowered.count("cell") == lowered.count("cells") == 1
+
+
+def test_other_peoples_compiled_code_allocates_as_numba_does(uncached):
+    assert compiled.whole(lambda: np.zeros(2, np.int16))().tolist() == [0, 0]
+    assert numba.njit(lambda: np.zeros((2, 1), dtype="int16"))().dtype == np.int16
+
+
+def test_garbage_is_collected_again_after_compiling_fails(uncached):
+    with pytest.raises(numba.TypingError):
+        compiled.kernel(lambda number: number.missing)(1)
+    assert gc.isenabled()

@@ -1,4 +1,4 @@
-"""Arithmetic on several values at once, for use inside kernels. Lanes are sixteen floats, float32 as a rule.
+"""Arithmetic on several values at once, for use inside kernels. Lanes are sixteen float32 as a rule.
 
 The compiler will not by itself keep a block of running sums in vector registers. These few operations
 say so outright, in LLVM's portable vector types.
@@ -13,14 +13,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
+EIGHT = 8  # float64 that take the same room
 _INDEX = ir.IntType(32)
 
 
 class _Lanes(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        super().__init__(name=f"Lanes({dtype})")
+    def __init__(self, dtype: Any, width: int = WIDTH) -> None:
+        super().__init__(name=f"Lanes({dtype}, {width})")
         self.dtype = dtype
-        self.vector = ir.VectorType(ir.DoubleType() if dtype == types.float64 else ir.FloatType(), WIDTH)
+        self.vector = ir.VectorType(ir.DoubleType() if dtype == types.float64 else ir.FloatType(), width)
 
 
 @register_model(_Lanes)
@@ -29,7 +30,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, lanes_type.vector)
 
 
-_LANES = _Lanes(types.float32)
+_LANES, _DOUBLES = _Lanes(types.float32), _Lanes(types.float64, EIGHT)
 
 
 def _operation(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
@@ -69,6 +70,16 @@ def _call(builder: Any, name: str, *values: Any) -> Any:
 def spread(typing: Any, value: Any) -> Any:
     """The same value in every lane."""
     return _operation(_LANES, _broadcast, types.float32)
+
+
+@intrinsic
+def spread_eight(typing: Any, value: Any) -> Any:
+    return _operation(_DOUBLES, lambda builder, value: _broadcast(builder, value, EIGHT), types.float64)
+
+
+@intrinsic
+def lane_of(typing: Any, lanes: Any, lane: Any) -> Any:
+    return _operation(lanes.dtype, ir.IRBuilder.extract_element, lanes, types.intp)
 
 
 @intrinsic
@@ -113,14 +124,24 @@ def add_product(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
 
 
 @intrinsic
+def add_rounded_product(typing: Any, total: Any, lanes: Any, value: Any) -> Any:
+    """total + lanes × value, rounded twice as plain code rounds it."""
+
+    def emit(builder: Any, total: Any, lanes: Any, value: Any) -> Any:
+        return builder.fadd(total, builder.fmul(lanes, _broadcast(builder, value, lanes.type.count)))
+
+    return _operation(lanes, emit, lanes, lanes, lanes.dtype)
+
+
+@intrinsic
 def which_less(typing: Any, left: Any, right: Any) -> Any:
     """A bit for each lane."""
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered("<", left, right), ir.IntType(WIDTH))
+        bits = builder.bitcast(builder.fcmp_ordered("<", left, right), ir.IntType(left.type.count))
         return builder.zext(bits, ir.IntType(64))
 
-    return _operation(types.int64, emit, _LANES, _LANES)
+    return _operation(types.int64, emit, left, left)
 
 
 @intrinsic
@@ -133,7 +154,7 @@ def where_less(typing: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
     def emit(builder: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", left, right), yes, no)
 
-    return _operation(_LANES, emit, _LANES, _LANES, _LANES, _LANES)
+    return _operation(left, emit, left, left, left, left)
 
 
 @intrinsic
@@ -202,3 +223,37 @@ def sum_squared_gaps(typing: Any, A: Any, a: Any, B: Any, b: Any, start: Any, st
         return builder.extract_element(sums, _INDEX(0))
 
     return types.float64(A, types.intp, B, types.intp, types.intp, types.intp), emit
+
+
+@intrinsic
+def squared_gaps_to_eight(typing: Any, X: Any, row: Any, tile: Any) -> Any:
+    """Σ (X[row, column] − tile[column, lane])² in each of eight lanes, in the order of `squared_distance`."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        X_value, row, tile_value = values
+        index, zeros = row.type, _DOUBLES.vector([0.0] * EIGHT)
+
+        def add_column(total: Any, column: Any) -> None:
+            value = _load_doubles(builder, _row(context, builder, X, X_value, row, column), X.dtype, 1)
+            lanes = _load_doubles(
+                builder, _row(context, builder, tile, tile_value, column), tile.dtype, EIGHT
+            )
+            gap = builder.fsub(_shuffle(builder, value, value, [0] * EIGHT), lanes)
+            builder.store(builder.fadd(builder.load(total), builder.fmul(gap, gap)), total)
+
+        n_features = builder.extract_value(context.make_array(X)(context, builder, X_value).shape, 1)
+        in_eights = builder.and_(n_features, index(-8))
+        total, *running = (cgutils.alloca_once_value(builder, zeros) for _ in range(9))
+        with builder.if_then(cgutils.is_not_null(builder, in_eights)):
+            with cgutils.for_range_slice(builder, index(0), in_eights, index(8)) as (first, _count):
+                for offset in range(8):
+                    add_column(running[offset], builder.add(first, index(offset)))
+            sums = [*map(builder.load, running)]
+            while len(sums) > 1:
+                sums = [*map(builder.fadd, sums[::2], sums[1::2])]
+            builder.store(sums[0], total)
+        with cgutils.for_range_slice(builder, in_eights, n_features, index(1)) as (column, _count):
+            add_column(total, column)
+        return builder.load(total)
+
+    return _DOUBLES(X, types.intp, tile), emit
