@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.compiled import by_layout, chunk_rows, kernel, shared, threaded, whole
+from kmeans.core.compiled import by_layout, chunk_rows, inlined, kernel, shared, threaded, whole
 from kmeans.core.distances import facing, squared_distance, weight_of
 from kmeans.core.means import COUNT, MASS, add_row, place, take_means
 from kmeans.core.sparse import Points, Sparse, fill_lengths
@@ -27,8 +27,7 @@ def plan_splits(
         sums.fill(0.0)
         _sum_halves(facing(X, halves), weights, labels, halves, sums)
         take_means(sums, halves, halves)
-    for cluster in range(n_clusters):
-        gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
+    _fill_gains(halves, sums, gains)
     return halves, gains
 
 
@@ -70,6 +69,13 @@ def _sum_halves(
 
 
 @kernel
+def _fill_gains(halves: np.ndarray, sums: np.ndarray, gains: np.ndarray) -> None:
+    """A cut saves what joining its halves again would cost."""
+    for cluster in range(len(gains)):
+        gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
+
+
+@inlined
 def merge_cost(centers: np.ndarray, sums: np.ndarray, a: int, b: int) -> float:
     """The inertia added by joining two clusters (J. Ward, 1963)."""
     mass_a, mass_b = sums[a, MASS], sums[b, MASS]

@@ -61,11 +61,19 @@ def make_style(allocates: bool = False, inline: bool = False, fastmath: set[str]
     return style
 
 
-class _PartLibrary(JITCodeLibrary):
-    """Code that is only ever linked into its callers, so it is neither optimised nor turned to machine code."""
+class _Library(JITCodeLibrary):
+    """Optimised in one go. numba would make two rounds of LLVM's passes before that."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _PartLibrary(_Library):
+    """Code that is only ever linked into its callers, so it is neither optimised nor turned to machine code."""
 
     def finalize(self) -> None:
         self._finalized = True
@@ -99,7 +107,12 @@ class _PartCompiler(Compiler):
 def _part(function: Function, kinds: tuple, style: Style) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _PartLibrary(target.codegen(), function.__qualname__)
-    return _PartCompiler(typing, target, library, kinds, None, style, {}).compile_extra(function)
+    part = _PartCompiler(typing, target, library, kinds, None, style, {}).compile_extra(function)
+    if not (
+        style.nrt or style.forceinline
+    ):  # a kernel, whose loops LLVM would otherwise unroll again in each caller
+        library._final_module.get_function(part.fndesc.mangled_name).add_function_attribute("noinline")
+    return part
 
 
 @contextmanager
@@ -122,7 +135,7 @@ def entry_compiler(style: Style) -> type[Compiler]:
             with _without_collecting():
                 part = _part(function, tuple(self.state.args), style)
             target, described = part.target_context, (part.fndesc, part.environment)
-            library = target.codegen().create_library(function.__qualname__)
+            library = _Library(target.codegen(), function.__qualname__)
             library.enable_object_caching()
             library.add_llvm_module(part.library._final_module.clone())
             for callee in part.library._linking_libraries:
