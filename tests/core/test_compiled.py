@@ -74,6 +74,27 @@ def test_the_cache_follows_what_the_sources_say_and_not_their_dates(install):
     assert run(install) == "32 compiled"
 
 
+NESTED = """
+import numpy as np
+from kmeans.core.compiled import cache_was_cold, whole
+
+@whole
+def inner(size):
+    return np.zeros(size)
+
+@whole
+def outer(size):
+    return len(inner(size))
+
+print(outer(1), inner(2), cache_was_cold())
+"""
+
+
+def test_a_function_still_returns_arrays_when_its_caller_was_loaded_from_the_cache_first(install):
+    (install / "nested.py").write_text(NESTED)
+    assert [run(install, "import nested") for _ in range(2)] == ["1 [0. 0.] True", "1 [0. 0.] False"]
+
+
 def test_after_compiling_ahead_no_float64_fit_waits_for_the_compiler():
     program = """
 import numpy as np

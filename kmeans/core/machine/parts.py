@@ -5,6 +5,7 @@ starts afresh when Python calls it too. Here a function becomes a *part*: LLVM c
 Only an *entry*, which Python calls, links its parts together and becomes machine code.
 """
 
+import copy
 import gc
 import inspect
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, Flags
+from numba.core.environment import Environment
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
@@ -75,6 +77,14 @@ class _Library(JITCodeLibrary):
 class _PartLibrary(_Library):
     """Code that is only ever linked into its callers, so it is neither optimised nor turned to machine code."""
 
+    is_kernel = False
+
+    def add_ir_module(self, module: Any) -> None:
+        if self.is_kernel:  # LLVM would copy it into each caller, and unroll its loops again in each
+            body = next(function for function in module.functions if not function.is_declaration)
+            body.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def finalize(self) -> None:
         self._finalized = True
 
@@ -107,12 +117,8 @@ class _PartCompiler(Compiler):
 def _part(function: Function, kinds: tuple, style: Style) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _PartLibrary(target.codegen(), function.__qualname__)
-    part = _PartCompiler(typing, target, library, kinds, None, style, {}).compile_extra(function)
-    if not (
-        style.nrt or style.forceinline
-    ):  # a kernel, whose loops LLVM would otherwise unroll again in each caller
-        library._final_module.get_function(part.fndesc.mangled_name).add_function_attribute("noinline")
-    return part
+    library.is_kernel = not (style.nrt or style.forceinline)
+    return _PartCompiler(typing, target, library, kinds, None, style, {}).compile_extra(function)
 
 
 @contextmanager
@@ -127,23 +133,35 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
+def _entry(part: Any) -> Any:
+    """The part as machine code, in a wrapper for Python."""
+    # Under a name of its own: numba keeps a wrapper's constants by name, and cached callers record the part's as empty.
+    described, module = copy.copy(part.fndesc), part.library._final_module.clone()
+    described.mangled_name += "_entry"
+    described.env_name += "_entry"
+    module.get_function(part.fndesc.mangled_name).name = described.mangled_name
+
+    target, constants = part.target_context, Environment.from_fndesc(described)
+    library = _Library(target.codegen(), described.qualname)
+    library.enable_object_caching()
+    library.add_llvm_module(module)
+    for callee in part.library._linking_libraries:
+        library.add_linking_library(callee)
+    with target.push_code_library(library):
+        target.create_cpython_wrapper(library, described, constants, part.call_helper, release_gil=True)
+    entry_point = target.get_executable(library, described, constants)
+    return part._replace(
+        library=library, fndesc=described, environment=constants, entry_point=entry_point, metadata={}
+    )
+
+
 def entry_compiler(style: Style) -> type[Compiler]:
-    """A `pipeline_class` for numba, which puts a wrapper for Python around the function's part."""
+    """A `pipeline_class` for numba."""
 
     class EntryCompiler(Compiler):
         def compile_extra(self, function: Function) -> Any:
             with _without_collecting():
-                part = _part(function, tuple(self.state.args), style)
-            target, described = part.target_context, (part.fndesc, part.environment)
-            library = _Library(target.codegen(), function.__qualname__)
-            library.enable_object_caching()
-            library.add_llvm_module(part.library._final_module.clone())
-            for callee in part.library._linking_libraries:
-                library.add_linking_library(callee)
-            with target.push_code_library(library):
-                target.create_cpython_wrapper(library, *described, part.call_helper, release_gil=True)
-            entry_point = target.get_executable(library, *described)
-            return part._replace(library=library, entry_point=entry_point, metadata={})
+                return _entry(_part(function, tuple(self.state.args), style))
 
     return EntryCompiler
 
