@@ -10,12 +10,12 @@ from numba import uintp
 from kmeans.core.compiled import chunk_rows, count_threads, kernel, threaded
 from kmeans.core.distances import facing, squared_distance, weight_of
 from kmeans.core.machine.lanes import (
-    EIGHT,
+    N_DOUBLES,
     WIDTH,
     add_rounded_product,
     lane_of,
-    spread_eight,
-    squared_gaps_to_eight,
+    spread_double,
+    squared_gaps_to_each,
     where_less,
     which_less,
 )
@@ -42,7 +42,7 @@ def plus_plus_rows(X: Points, weights: np.ndarray, draws: np.ndarray) -> np.ndar
             nearest.fill(np.inf)
         points, picks, lines = _against(X, candidates[: n_candidates if pick else 1])
         if narrow:
-            tiles = np.zeros((count_threads(X), X.shape[1], EIGHT))
+            tiles = np.zeros((count_threads(X), -(-n_candidates // N_DOUBLES), X.shape[1], N_DOUBLES))
             _try_side_by_side(X, lines, weights, tiles, nearest, closer, remaining)
         else:
             lows, unit = sieve.lower_bounds(dense_rows(picks, lines)) if sieve else (None, 1.0)
@@ -55,7 +55,7 @@ def plus_plus_rows(X: Points, weights: np.ndarray, draws: np.ndarray) -> np.ndar
 
 def _is_narrow(X: Points, n_candidates: int) -> bool:
     """Lanes can hold a candidate each or a column each. This is whether candidates fill them better."""
-    return not isinstance(X, Sparse) and n_candidates <= EIGHT and X.shape[1] <= EIGHT * n_candidates
+    return not isinstance(X, Sparse) and X.shape[1] <= min(8 * n_candidates, 32)
 
 
 def _is_worth_sifting(X: Points, n_candidates: int) -> bool:
@@ -140,26 +140,27 @@ def _try_side_by_side(
     X: np.ndarray,
     candidates: np.ndarray,
     weights: np.ndarray,
-    tiles: np.ndarray,  # (n_threads, n_features, 8) room for a candidate in each lane
+    tiles: np.ndarray,  # (n_threads, n_groups, n_features, n_lanes) room for a candidate in each lane
     nearest: np.ndarray,
     closer: np.ndarray,
     remaining: np.ndarray,
 ) -> None:
-    """The very numbers of `_try_in_turn`, from one pass over the rows."""
-    tile = tiles[thread]
-    for lane in range(len(candidates)):
+    """The very numbers of `_try_in_turn`, for several candidates at a time."""
+    for index in range(len(candidates)):
         for column in range(X.shape[1]):
-            tile[column, lane] = X[candidates[lane], column]
+            tiles[thread, index // N_DOUBLES, column, index % N_DOUBLES] = X[candidates[index], column]
     first, last = chunk_rows(thread, n_threads, remaining.shape[1])
     for block in range(first, last):
-        totals = spread_eight(0.0)
-        for row in range(uintp(block * BLOCK), uintp(min(len(X), (block + 1) * BLOCK))):
-            squared, before = squared_gaps_to_eight(X, row, tile), spread_eight(nearest[row])
-            closer[row] = which_less(squared, before)
-            after = where_less(squared, before, squared, before)
-            totals = add_rounded_product(totals, after, weight_of(weights, row))
-        for lane in range(len(candidates)):
-            remaining[lane, block] = lane_of(totals, lane)
+        start, stop = uintp(block * BLOCK), uintp(min(len(X), (block + 1) * BLOCK))
+        for index in range(0, len(candidates), N_DOUBLES):
+            tile, totals = tiles[thread, index // N_DOUBLES], spread_double(0.0)
+            for row in range(start, stop):
+                squared, before = squared_gaps_to_each(X, row, tile), spread_double(nearest[row])
+                closer[row] = (closer[row] if index else 0) | which_less(squared, before) << index
+                after = where_less(squared, before, squared, before)
+                totals = add_rounded_product(totals, after, weight_of(weights, row))
+            for lane in range(min(N_DOUBLES, len(candidates) - index)):
+                remaining[index + lane, block] = lane_of(totals, lane)
 
 
 @threaded

@@ -20,7 +20,7 @@ def picks_and_errors(X, weights, draws, monkeypatch, narrow):
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
-@pytest.mark.parametrize(("n_features", "n_candidates"), [(1, 1), (3, 8), (8, 4), (13, 2), (16, 5), (55, 7)])
+@pytest.mark.parametrize(("n_features", "n_candidates"), [(1, 1), (3, 8), (8, 4), (13, 2), (16, 5), (31, 11)])
 def test_candidates_side_by_side_give_the_bits_of_candidates_in_turn(
     n_features, n_candidates, dtype, monkeypatch
 ):

@@ -9,11 +9,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
-EIGHT = 8  # float64 that take the same room
+# Lanes of float64 that fill one register. With more, eight running sums would not fit in the processor.
+N_DOUBLES = 8 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 4
 _INDEX = ir.IntType(32)
 
 
@@ -30,7 +32,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, lanes_type.vector)
 
 
-_LANES, _DOUBLES = _Lanes(types.float32), _Lanes(types.float64, EIGHT)
+_LANES, _DOUBLES = _Lanes(types.float32), _Lanes(types.float64, N_DOUBLES)
 
 
 def _operation(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
@@ -73,8 +75,8 @@ def spread(typing: Any, value: Any) -> Any:
 
 
 @intrinsic
-def spread_eight(typing: Any, value: Any) -> Any:
-    return _operation(_DOUBLES, lambda builder, value: _broadcast(builder, value, EIGHT), types.float64)
+def spread_double(typing: Any, value: Any) -> Any:
+    return _operation(_DOUBLES, lambda builder, value: _broadcast(builder, value, N_DOUBLES), types.float64)
 
 
 @intrinsic
@@ -226,19 +228,19 @@ def sum_squared_gaps(typing: Any, A: Any, a: Any, B: Any, b: Any, start: Any, st
 
 
 @intrinsic
-def squared_gaps_to_eight(typing: Any, X: Any, row: Any, tile: Any) -> Any:
-    """Σ (X[row, column] − tile[column, lane])² in each of eight lanes, in the order of `squared_distance`."""
+def squared_gaps_to_each(typing: Any, X: Any, row: Any, tile: Any) -> Any:
+    """Σ (X[row, column] − tile[column, lane])² in each lane, in the order of `squared_distance`."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         X_value, row, tile_value = values
-        index, zeros = row.type, _DOUBLES.vector([0.0] * EIGHT)
+        index, zeros = row.type, _DOUBLES.vector([0.0] * N_DOUBLES)
 
         def add_column(total: Any, column: Any) -> None:
             value = _load_doubles(builder, _row(context, builder, X, X_value, row, column), X.dtype, 1)
             lanes = _load_doubles(
-                builder, _row(context, builder, tile, tile_value, column), tile.dtype, EIGHT
+                builder, _row(context, builder, tile, tile_value, column), tile.dtype, N_DOUBLES
             )
-            gap = builder.fsub(_shuffle(builder, value, value, [0] * EIGHT), lanes)
+            gap = builder.fsub(_shuffle(builder, value, value, [0] * N_DOUBLES), lanes)
             builder.store(builder.fadd(builder.load(total), builder.fmul(gap, gap)), total)
 
         n_features = builder.extract_value(context.make_array(X)(context, builder, X_value).shape, 1)
