@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import ROUNDING, switch_row
+from kmeans.core.assignment import ROUNDING
 from kmeans.core.compiled import chunk_rows, count_threads, inlined, threaded
 from kmeans.core.distances import facing, squared_as_listed, squared_distance
-from kmeans.core.lanes import (
+from kmeans.core.machine.lanes import (
     WIDTH,
     add_product,
     count_bits,
@@ -24,6 +24,7 @@ from kmeans.core.lanes import (
     where_less,
     which_less,
 )
+from kmeans.core.means import switch_row
 from kmeans.core.screening import (
     BATCH,
     Screen,
@@ -241,13 +242,6 @@ def _note_switches(
             if labels[row] != before[row]:
                 switched += 1
                 fall += switch_row(
-                    changes[chunk],
-                    X,
-                    uintp(row),
-                    weights,
-                    centers,
-                    before[row],
-                    np.intp(labels[row]),
-                    with_fall,
+                    changes[chunk], X, row, weights, centers, before[row], labels[row], with_fall
                 )
         tallies[chunk, 0], tallies[chunk, 1] = switched, fall

@@ -3,10 +3,9 @@
 import numpy as np
 from numba import uintp
 
-from kmeans.core.assignment import COUNT, MASS, add_row
-from kmeans.core.compiled import by_layout, chunk_rows, kernel, shared, threaded, whole
+from kmeans.core.compiled import by_layout, chunk_rows, inlined, kernel, shared, threaded, whole
 from kmeans.core.distances import facing, squared_distance, weight_of
-from kmeans.core.means import place, take_means
+from kmeans.core.means import COUNT, MASS, add_row, place, take_means
 from kmeans.core.sparse import Points, Sparse, fill_lengths
 
 SPLIT_ROUNDS = 3
@@ -28,8 +27,7 @@ def plan_splits(
         sums.fill(0.0)
         _sum_halves(facing(X, halves), weights, labels, halves, sums)
         take_means(sums, halves, halves)
-    for cluster in range(n_clusters):
-        gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
+    _fill_gains(halves, sums, gains)
     return halves, gains
 
 
@@ -47,7 +45,7 @@ def _start_halves(
             worst[labels[row]] = row
     for cluster in range(len(centers)):
         if worst[cluster] >= 0:
-            place(halves, 2 * cluster, X, np.intp(worst[cluster]))
+            place(halves, 2 * cluster, X, worst[cluster])
             for column in range(centers.shape[1]):
                 halves[2 * cluster + 1, column] = 2 * centers[cluster, column] - halves[2 * cluster, column]
 
@@ -71,6 +69,13 @@ def _sum_halves(
 
 
 @kernel
+def _fill_gains(halves: np.ndarray, sums: np.ndarray, gains: np.ndarray) -> None:
+    """A cut saves what joining its halves again would cost."""
+    for cluster in range(len(gains)):
+        gains[cluster] = merge_cost(halves, sums, 2 * cluster, 2 * cluster + 1)
+
+
+@inlined
 def merge_cost(centers: np.ndarray, sums: np.ndarray, a: int, b: int) -> float:
     """The inertia added by joining two clusters (J. Ward, 1963)."""
     mass_a, mass_b = sums[a, MASS], sums[b, MASS]
@@ -146,7 +151,7 @@ def move_single_rows(
             if target != home:
                 add_row(sums, home, X, row, -weight, -1.0)
                 add_row(sums, target, X, row, weight, 1.0)
-                _renew_means(X, sums, centers, np.intp(home), target)
+                _renew_means(X, sums, centers, home, target)
                 labels[row], n_moves, quiet = target, n_moves + 1, 0
         row = row + 1 if row + 1 < len(labels) else 0
     return centers, n_moves > 0
