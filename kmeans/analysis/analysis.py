@@ -20,6 +20,7 @@ from kmeans.results.naming import match_names, renamed
 from kmeans.results.profiles import Profile, describe
 from kmeans.selection import Choice, Verdict, choose_k, choose_method, find_groups
 from kmeans.selection.segments import Recommendation, recommend
+from kmeans.selection.sweep import Sweep, sweep
 from kmeans.wording import quoted
 
 
@@ -142,8 +143,12 @@ class Analysis(Staged):
         return replace(advice, faint=self.verdict.confidence == "weak")
 
     @stage("Trying each k…")
+    def sweep(self) -> Sweep:
+        return sweep(self.prepared.X, self.spec.k_max or self.verdict.k_max, 0, self.progress)
+
+    @stage("Scoring each k…")
     def choice(self) -> Choice:
-        return choose_k(self.prepared.X, self.spec.k_max, progress=self.progress, verdict=self.verdict)
+        return choose_k(self.prepared.X, self.spec.k_max, 0, self.progress, self.verdict, self.sweep)
 
     @derived
     def k(self) -> int:

@@ -6,7 +6,8 @@ from sklearn.cluster import MiniBatchKMeans
 from kmeans.charts.frames import Frame, Reel, reel
 from kmeans.charts.plane import Plane
 from kmeans.core.checks import as_points
-from kmeans.core.fitting import nearest_centers, row_errors
+from kmeans.core.distances import row_errors
+from kmeans.core.fitting import nearest_centers
 from kmeans.core.tracing import Run
 from kmeans.progress import Progress
 from kmeans.wording import apart, counted, number

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans.core.checks import as_points, distinct_rows
-from kmeans.core.fitting import row_errors
+from kmeans.core.distances import row_errors
 from kmeans.threads import N_THREADS
 
 N_NEIGHBOURS = 20

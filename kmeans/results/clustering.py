@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from kmeans.core.distances import distances
-from kmeans.core.fitting import row_errors
+from kmeans.core.distances import distances, row_errors
 from kmeans.core.starts import group_means
 from kmeans.data.dataset import Dataset, as_classes
 from kmeans.data.preparing import Prepared

@@ -74,10 +74,9 @@ def _left_out(analysis: Analysis) -> str:
     return f"This leaves out {quoted(left, 3)}." if left else ""
 
 
-def _scores(analysis: Analysis) -> pd.DataFrame:
+def _with_chosen(analysis: Analysis, scores: pd.DataFrame) -> pd.DataFrame:
     """With a line for the chosen k, if that lies past the range."""
-    scores, k = analysis.choice.scores, analysis.k
-    if k in scores.index:
+    if (k := analysis.k) in scores.index:
         return scores
     beyond = pd.DataFrame({"inertia": analysis.changed(k=k, method="k-means").clustering.inertia}, [k])
     return pd.concat([scores, beyond])
@@ -97,7 +96,8 @@ def picture_and_elbow(analysis: Analysis) -> None:
         components.chart("suggested", picture, "The suggested groups", 420)
     with right:
         st.markdown("**Where does the fall level off?** Click a k to use it.")
-        elbow = curves.elbow(_scores(analysis), analysis.k, advice.k)
+        inertias = pd.DataFrame({"inertia": dict(enumerate(analysis.sweep.inertia, 1))})
+        elbow = curves.elbow(_with_chosen(analysis, inertias), analysis.k, advice.k)
         components.chart("elbow", elbow, "Inertia for each k", 420, _choose)
     say(plane.note, tone="quiet")
 
@@ -125,12 +125,12 @@ def _segments_and_scores(analysis: Analysis) -> None:
         ks = [f"{k} · suggested" if k == advice.k and not advice.natural else k for k in options.index]
         table(beside(options.map(share).rename(columns=titles), {"k": ks}, first=True))
     with right:
-        others = curves.other_scores(_scores(analysis), analysis.k, advice.k)
+        others = curves.other_scores(_with_chosen(analysis, analysis.choice.scores), analysis.k, advice.k)
         components.chart("scores", others, "Silhouette, Calinski-Harabasz and gap for each k", 440, _choose)
 
 
 def _neighbours(analysis: Analysis) -> None:
-    plane, best, choice = current.plane(analysis), analysis.clustering, analysis.choice
+    plane, best, fits = current.plane(analysis), analysis.clustering, analysis.sweep
     drawn, chosen = as_points(analysis.prepared.X[plane.rows]), best.labels[plane.rows]
     most = len(distinct_rows(analysis.prepared.X, best.k + 2))
     first = max(1, min(best.k - 1, most - 2))
@@ -139,8 +139,8 @@ def _neighbours(analysis: Analysis) -> None:
     ):
         labels, centers = chosen, best.centers
         if k != best.k:  # coloured to match the chosen k
-            at_hand = best.method == "k-means" and k in choice.centers
-            rule = CenterRule(choice.centers[k]) if at_hand else grouping_by(analysis, k, best.method).rule
+            at_hand = best.method == "k-means" and k in fits.centers
+            rule = CenterRule(fits.centers[k]) if at_hand else grouping_by(analysis, k, best.method).rule
             rule = rule.reordered(matching_order(rule.assign(drawn), chosen, k))
             labels, centers = rule.assign(drawn), rule.centers if isinstance(rule, CenterRule) else centers
         with column, st.container(gap=None):
