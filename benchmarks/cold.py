@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 
+import numpy as np
+
 from benchmarks.timing import print_head, print_row
 
 PROGRAM = """
@@ -27,20 +29,14 @@ def waits(module, cache):
     return [float(word) for word in subprocess.check_output(command, env=os.environ | environment).split()]
 
 
-if __name__ == "__main__":
-    columns = (
-        "Import and first fit",
-        "Then float32, 150×4",
-        "Then float32, 25,000×8",
-        "First fit over scikit-learn's",
-    )
-    print_head("Seconds in a new process", "", *columns)
+def one_turn():
     with tempfile.TemporaryDirectory() as cache:
-        theirs = min(waits("sklearn.cluster", cache) for _ in range(3))
-        rows = {
-            "scikit-learn": theirs,
-            "ours, nothing cached": waits("kmeans", cache),
-            "ours, cached": waits("kmeans", cache),
-        }
-    for name, seconds in rows.items():
-        print_row(name, *(f"{wait:.2f}" for wait in seconds), f"{seconds[0] / theirs[0]:.1f}×")
+        return [waits(module, cache) for module in ("sklearn.cluster", "kmeans", "kmeans")]
+
+
+if __name__ == "__main__":
+    columns = "Import and first fit", "Then float32, 150×4", "Then float32, 25,000×8", "Over scikit-learn's"
+    print_head("Seconds in a new process, as the median of five turns", "", *columns)
+    medians = np.median([one_turn() for _ in range(5)], axis=0)
+    for name, seconds in zip(("scikit-learn", "ours, nothing cached", "ours, cached"), medians, strict=True):
+        print_row(name, *(f"{wait:.2f}" for wait in seconds), f"{seconds[0] / medians[0, 0]:.1f}×")

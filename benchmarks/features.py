@@ -21,7 +21,7 @@ from kmeans.results import exports, workbook
 from tests.driving import download, launch, open_tab, serve, settle
 
 SIZES = [(150, 3), (150, 500), (10_000, 3), (10_000, 500), (1_000_000, 3), (1_000_000, 20)]
-COMMAND = [sys.executable, "-c", "from kmeans.cli import main; main()"]
+COMMAND = [sys.executable, "-c", "from kmeans.cli import run; run()"]
 # What an analyst would write for the same job: k by silhouette, then the rows with their clusters.
 SCRIPT = """import sys, pandas
 from sklearn import cluster, metrics, preprocessing

@@ -1,6 +1,8 @@
 """The `kmeans-lab` command: the app, or `cluster` and `assign` with no browser."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import runpy
@@ -33,6 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_printable(f"kmeans-lab: {error}"))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def run() -> None:
+    """The installed command."""
+    if sys.argv[1:2] in (["cluster"], ["assign"]):
+        # On a small file, a fifth of the time would go on looking for garbage among the libraries.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
+    main()
 
 
 def _start_app(flags: list[str]) -> None:

@@ -1,9 +1,12 @@
-"""The one pool of threads."""
+"""Spreading work over the cores."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+LONG_COLUMN = 20_000  # rows
 
 _N_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 N_THREADS = max(1, int(os.environ.get("NUMBA_NUM_THREADS") or _N_CORES))
@@ -27,3 +30,17 @@ def in_parallel(task: Callable[..., Any], calls: list[tuple]) -> list[Any]:
     for call, future in zip(calls[1:], futures, strict=True):
         results.append(task(*call) if future.cancel() else future.result())
     return results
+
+
+def by_column(task: Callable[..., Any], calls: list[tuple], n_rows: int) -> list[Any]:
+    """Work on a short column is mostly Python's, and threads would only queue for its lock."""
+    return in_parallel(task, calls) if n_rows >= LONG_COLUMN else [task(*call) for call in calls]
+
+
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """Make the next item on another core while the caller works on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item

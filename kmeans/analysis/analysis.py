@@ -156,8 +156,8 @@ class Analysis(Staged):
 
     @derived
     def _settled_method(self) -> Method | None:
-        """None while it takes a contest at this k to say."""
-        if self.spec.method or self.spec.k:
+        """None where it takes a contest at this k to say, or the saved model says."""
+        if self.spec.method or self.spec.k or self._saved_model:
             return self.spec.method
         return self.verdict.method if self.recommendation.natural else "k-means"
 

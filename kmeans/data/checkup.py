@@ -8,7 +8,7 @@ import pandas as pd
 from kmeans.data.leaving import Condition
 from kmeans.data.preparing import Prepared
 from kmeans.data.scaling import Measure, learn_measure
-from kmeans.threads import in_parallel
+from kmeans.threads import by_column
 from kmeans.wording import counted, isolated, listed, quoted, share
 
 N_BARS = 16
@@ -94,7 +94,7 @@ def far_values(frame: pd.DataFrame, prepared: Prepared) -> list[FarValues]:
         return [found for side in (-1, 1) for found in _far_side(automatic, values, prepared.rows, side)]
 
     measures = [(m,) for m in prepared.recipe.measures if m.treatment != "place"]
-    found = [pair for pairs in in_parallel(look, measures) for pair in pairs]
+    found = [pair for pairs in by_column(look, measures, len(frame)) for pair in pairs]
     return [finding for _, finding in sorted(found, key=lambda pair: -pair[0])]
 
 

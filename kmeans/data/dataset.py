@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from kmeans.data.reading import Table
 from kmeans.data.reading.spelling import is_missing
@@ -37,6 +38,13 @@ class Dataset:
     def cells(self) -> pd.DataFrame:
         """Every cell as text, as its file wrote it."""
         return self.table.cells() if self.table else self.frame.astype(str)
+
+    def cell_blocks(self) -> Iterable[pa.RecordBatch | pa.Table]:
+        return (
+            self.table.cell_blocks()
+            if self.table
+            else [pa.Table.from_pandas(self.cells(), preserve_index=False)]
+        )
 
 
 def judged(name: str, frame: pd.DataFrame, columns: Sequence[Column], table: Table | None = None) -> Dataset:

@@ -11,7 +11,7 @@ from kmeans.data.dataset import as_classes
 from kmeans.data.places import Place, find_places, on_earth
 from kmeans.data.scaling import SCALINGS, Measure, learn_measure
 from kmeans.errors import InputError
-from kmeans.threads import in_parallel
+from kmeans.threads import by_column, in_parallel
 from kmeans.wording import listed, quoted
 
 MAX_LEVELS = 100
@@ -126,7 +126,7 @@ def learn_recipe(
     def learn(name: str) -> Measure:
         return halves.get(name) or learn_measure(name, numbers[name], chosen[name])
 
-    measures = in_parallel(learn, [(name,) for name in numbers])
+    measures = by_column(learn, [(name,) for name in numbers], len(frame))
     # A category weighs as much as one average column of numbers, however many levels it has.
     variance = 1.0
     if numbers and scaling == "none" and categories:

@@ -1,6 +1,7 @@
 """The user's rows with their clusters, and those as CSV."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,8 @@ import pyarrow.csv
 from kmeans.results.clustering import Clustering
 from kmeans.results.profiles import beside
 from kmeans.results.rows import row_results
-from kmeans.threads import in_parallel
+from kmeans.threads import ahead
 
-ROWS_AT_ONCE = 50_000
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # Plain ranges, since a class such as \pL is slow to compile, and that is done for every column.
 _DIGIT, _MONEY = "0-9٠-٩۰-۹０-９", "$¢-¥₠-₿﷼"
@@ -33,25 +33,30 @@ def clustered_csv(clustering: Clustering, names: Sequence[str]) -> bytes:
     if decimal_comma:
         text = pa.array(results["distance"], from_pandas=True).cast(pa.string())
         results["distance"] = pd.array(pc.replace_substring(text, ".", ","), dtype="str")
-    return to_csv(beside(clustering.dataset.cells(), results), ";" if semicolons else ",")
+    ours, frame = pa.table(pd.DataFrame(results)), clustering.dataset.frame
+
+    def blocks() -> Iterator[list[pa.Array]]:
+        done = 0
+        for cells in clustering.dataset.cell_blocks():
+            yield [*cells.columns, *ours.slice(done, len(cells)).columns]
+            done += len(cells)
+
+    header = beside(frame.iloc[:0], dict.fromkeys(results, ())).columns
+    return _written(list(header), blocks(), ";" if semicolons else ",")
 
 
-def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
+def to_csv(frame: pd.DataFrame) -> bytes:
+    return _written(list(frame.columns), [[pa.array(column) for _, column in frame.items()]], ",")
+
+
+def _written(header: list[str], blocks: Iterable[list[pa.Array]], separator: str) -> bytes:
     """UTF-8 with the mark that Excel looks for. Text that would run as a formula gets a leading apostrophe."""
-    header = _defused(pa.array(list(frame.columns))).to_pylist()
-    table = pa.table([pa.array(column) for _, column in frame.items()], names=header)
-
-    def lines(first: int) -> pa.Buffer:
-        out, options = (
-            pa.BufferOutputStream(),
-            pa.csv.WriteOptions(include_header=not first, delimiter=separator),
-        )
-        columns = table.slice(first, ROWS_AT_ONCE).columns
-        pa.csv.write_csv(pa.table([_defused(column) for column in columns], names=header), out, options)
-        return out.getvalue()
-
-    blocks = in_parallel(lines, [(first,) for first in range(0, max(1, len(table)), ROWS_AT_ONCE)])
-    return b"".join(["\ufeff".encode(), *blocks])
+    names, out = _defused(pa.array(header)).to_pylist(), io.BytesIO()
+    out.write("\ufeff".encode())
+    tables = (pa.table([_defused(column) for column in block], names=names) for block in blocks)
+    for number, table in enumerate(ahead(tables)):
+        pa.csv.write_csv(table, out, pa.csv.WriteOptions(include_header=not number, delimiter=separator))
+    return out.getvalue()
 
 
 def _defused(cells: pa.Array) -> pa.Array:

@@ -12,17 +12,12 @@ from kmeans.results.profiles import numbered
 from kmeans.wording import counted, share
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Roster:
     """Who was in which cluster, counting from 0."""
 
     column: str
-    ids: tuple[str, ...]
-    labels: tuple[int, ...]
-
-    def __post_init__(self) -> None:
-        if not len(self.labels) == len(self.ids) == len(set(self.ids)) or min(self.labels, default=0) < 0:
-            raise InputError("The list of members needs one cluster for each ID, and no ID twice.")
+    members: pd.DataFrame  # id and label, under a key that is the same in any file
 
 
 def roster(clustering: Clustering, column: str | None = None) -> Roster | None:
@@ -31,16 +26,16 @@ def roster(clustering: Clustering, column: str | None = None) -> Roster | None:
     if column is None or column not in frame:
         return None
     ids = frame[column].iloc[clustering.prepared.rows].astype("str").str.strip()
-    ids = ids.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-    single = (ids.notna() & (ids != "") & ~_keys(ids).duplicated(keep=False)).to_numpy()
+    ids = _shortened(ids, ids.str.endswith(".0"), r"^(\d+)\.0$")
+    keys = _shortened(ids, ids.str.startswith("0"), r"^0+(\d+)$")  # one file's 007 is another's 7
+    single = (ids.notna() & (ids != "") & ~keys.duplicated(keep=False)).to_numpy()
     if 2 * single.sum() < len(ids):
         return None
-    return Roster(column, tuple(ids[single].tolist()), tuple(clustering.labels[single].tolist()))
+    return Roster(column, pd.DataFrame({"id": ids.array, "label": clustering.labels}, keys.array)[single])
 
 
-def _keys(ids: Sequence[str] | pd.Series) -> pd.Index:
-    """One file's 007 is another's 7."""
-    return pd.Index(ids, dtype="str").str.replace(r"^0+(\d+)$", r"\1", regex=True)
+def _shortened(ids: pd.Series, suspects: pd.Series, pattern: str) -> pd.Series:
+    return ids.str.replace(pattern, r"\1", regex=True) if suspects.any() else ids
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,19 +82,21 @@ class Movement:
 
 
 def then_and_now(sizes: Sequence[int], later: Clustering, earlier: Roster | None = None) -> Movement:
-    if len(sizes) != later.k or (earlier and max(earlier.labels, default=0) >= later.k):
+    if len(sizes) != later.k or (earlier and earlier.members["label"].max() >= later.k):
         raise InputError(
             f"The earlier sizes or members are not those of these {counted(later.k, 'cluster')}."
         )
     current = roster(later, earlier.column) if earlier else None
     if earlier is None or current is None:
         return Movement(np.array(sizes), later.sizes, None)
-    then, now = (
-        pd.DataFrame(
-            {"key": _keys(found.ids), "id": found.ids, when: pd.array(found.labels, dtype="Int64") + 1}
-        )
-        for when, found in (("then", earlier), ("now", current))
-    )
-    people = then.merge(now, "outer", "key", suffixes=("", " now"))
-    people["id"] = people["id"].fillna(people["id now"])
-    return Movement(np.array(sizes), later.sizes, people[["id", "then", "now"]])
+    return Movement(np.array(sizes), later.sizes, _people(earlier.members, current.members))
+
+
+def _people(then: pd.DataFrame, now: pd.DataFrame) -> pd.DataFrame:
+    """Those of then in their order, and after them the new."""
+    places = pd.factorize(then.index.append(now.index))[0][len(then) :]
+    ids = pd.concat([then["id"], now["id"][places >= len(then)]], ignore_index=True)
+    clusters = np.zeros((2, len(ids)), np.int64)
+    clusters[0, : len(then)], clusters[1, places] = then["label"] + 1, now["label"] + 1
+    before, after = (pd.arrays.IntegerArray(numbers, numbers == 0) for numbers in clusters)
+    return pd.DataFrame({"id": ids, "then": before, "now": after})

@@ -10,7 +10,7 @@ import numpy as np
 from kmeans.data import tails
 from kmeans.data.scaling import Measure
 from kmeans.results.clustering import Clustering
-from kmeans.threads import in_parallel
+from kmeans.threads import by_column
 from kmeans.wording import as_in_column, rounded, share, words_in
 
 WILD = 4  # skewness
@@ -114,7 +114,8 @@ def summaries_of(clustering: Clustering, describing: Sequence[str]) -> tuple[Sum
     labels, measures = clustering.labels.astype(np.intp), clustering.prepared.recipe.measures
     members = [np.flatnonzero(labels == cluster) for cluster in range(clustering.k)]
     columns = [*((measure.name, measure) for measure in measures), *((name, None) for name in describing)]
-    return tuple(in_parallel(_summary, [(clustering, labels, members, *column) for column in columns]))
+    calls = [(clustering, labels, members, *column) for column in columns]
+    return tuple(by_column(_summary, calls, len(labels)))
 
 
 def _summary(

@@ -152,10 +152,16 @@ def test_a_dataframes_dates_are_dates_in_a_workbook(customers):
     assert workbook(result.analysis.clustering)["Rows"]["F2"].value == dt.datetime(2024, 1, 5)
 
 
-@pytest.mark.parametrize("n_rows", [0, 3, 10])
-def test_a_csv_is_the_same_however_many_blocks_it_is_written_in(monkeypatch, n_rows):
-    frame = pd.DataFrame({"=a": ["-1.5", "=1+1", None, "x", "@y"] * 2, "b": range(10)}).head(n_rows)
-    whole = to_csv(frame)
-    monkeypatch.setattr("kmeans.results.exports.ROWS_AT_ONCE", 3)
-    assert to_csv(frame) == whole
-    assert whole.count(b"\n") == n_rows + 1
+def test_a_long_file_with_a_title_and_a_total_comes_back_row_for_row(analyse_file):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        {"x": rng.choice([-9, 9], 40_000) + rng.random(40_000).round(3), "y": 1.5, "note": "n" * 150}
+    )
+    rows.loc[[0, 20_000, 39_999], "note"] = "=1+1"
+    text = f"Sales\n\n{rows.to_csv(index=False)}Total,{rows.y.sum()},\n"
+    analysis = analyse_file(text, k=2)
+    assert len(list(analysis.dataset.cell_blocks())) > 2
+    back = pd.read_csv(io.BytesIO(clustered_csv(analysis.clustering, analysis.names)))
+    assert back.x.tolist() == pytest.approx(rows.x.tolist())
+    assert back.note.tolist() == rows.note.str.replace("=", "'=").tolist()
+    assert back.groupby(back.x > 0).cluster.nunique().tolist() == [1, 1]

@@ -13,7 +13,7 @@ from kmeans.data.dataset import Dataset
 from kmeans.data.preparing import learn_recipe, prepare
 from kmeans.errors import InputError
 from kmeans.results.agreement import adjusted_rand, count_pairs, match_groups, matching_order
-from kmeans.results.movement import Roster, roster, then_and_now
+from kmeans.results.movement import roster, then_and_now
 from kmeans.results.profiles import describe
 from kmeans.results.rows import member_table, members, row_names, row_results
 from tests.building import best_clustering
@@ -171,13 +171,18 @@ def test_members_go_by_name_and_can_be_searched(customers):
 def test_then_and_now_counts_who_moved_came_and_went():
     frame = pd.DataFrame({"id": [1.0, 2, 3, 4, 9], "x": [0.0, 1, 0, 10, 11]})
     later = clustered(frame, ["x"], 2, label="id")
-    movement = then_and_now([2, 3], later, Roster("id", ("01", "02", "03", "04", "05"), (0, 0, 1, 1, 1)))
+    earlier = clustered(
+        pd.DataFrame({"id": ["01", "02", "03", "04", "05"], "x": [0.0, 1, 9, 10, 11]}), ["x"], 2, label="id"
+    )
+    earlier = roster(replace(earlier, labels=np.array([0, 0, 1, 1, 1])))
+    movement = then_and_now([2, 3], later, earlier)
     assert movement.table("ab")[["rows then", "rows now"]].to_numpy().tolist() == [[2, 3], [3, 2]]
     assert movement.moved.to_numpy().tolist() == [["03", 2, 1]]
     assert movement.flows("ab").to_numpy().tolist() == [[2, 0, 0], [1, 1, 1], [0, 1, 0]]
     assert movement.sentence.endswith("Of the 4 in both files, 1 (25%) changed cluster. New: 1. Gone: 1.")
     assert then_and_now([2, 3], later).people is None
-    assert roster(clustered(frame.assign(id=[1, 1, 3, 4, 9]), ["x"], 2, label="id")).ids == ("3", "4", "9")
+    repeats = roster(clustered(frame.assign(id=[1, 1, 3, 4, 9]), ["x"], 2, label="id"))
+    assert repeats.members.id.tolist() == ["3", "4", "9"]
     with pytest.raises(InputError, match="these 2 clusters"):
         then_and_now([5], later)
 

@@ -1,7 +1,6 @@
 """One pass over the rows below the header, and which of them are data."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,13 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from kmeans.data.reading.footer import TAIL_ROWS, count_footer, is_total
-from kmeans.data.reading.grid import Block, Grid
+from kmeans.data.reading.grid import Grid
 from kmeans.data.reading.numbers import ColumnScan, add_block
 from kmeans.data.reading.options import MAX_ROWS, ColumnOptions, ReadError, ReadOptions, check_size
 from kmeans.data.reading.rows import JUDGED_COLUMNS
 from kmeans.data.reading.settling import Settled
 from kmeans.data.reading.source import SPARE_LINES
 from kmeans.progress import Progress
+from kmeans.threads import ahead
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def scan_body(grid: Grid, own: Sequence[ColumnOptions], progress: Progress) -> B
     n_rows, kept = 0, []
     first: list[pa.RecordBatch] = []
     last: list[pa.RecordBatch] = []
-    for block in _ahead(grid.blocks()):
+    for block in ahead(grid.blocks()):
         progress()
         n_rows += len(block.cells)
         check_size(rows=n_rows - SPARE_LINES)
@@ -52,15 +52,6 @@ def scan_body(grid: Grid, own: Sequence[ColumnOptions], progress: Progress) -> B
     return Body(
         scans, n_rows, len(filled) - n_rows, apart if 2 * apart < n_rows else 0, _rows(first), _rows(last)
     )
-
-
-def _ahead(blocks: Iterator[Block]) -> Iterator[Block]:
-    """Split the next block on another core while this one is turned into numbers."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, blocks, None)
-        while block := coming.result():
-            coming = pool.submit(next, blocks, None)
-            yield block
 
 
 def _rows(batches: list[pa.RecordBatch]) -> list[list[str]]:

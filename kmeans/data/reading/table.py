@@ -51,6 +51,13 @@ class Table:
         columns = map(strings, self._grid.text(list(self._positions), self._rows))
         return pd.DataFrame(dict(zip(self._frame.columns, columns, strict=True)), copy=False)
 
+    def cell_blocks(self) -> Iterator[pa.RecordBatch]:
+        """The same a few rows at a time, which takes next to no memory. An empty cell is null."""
+        first, end, done = self._rows.start, self._rows.stop, 0
+        for block in self._grid.blocks():
+            yield block.cells.select(self._positions)[max(0, first - done) : max(0, end - done)]
+            done += len(block.cells)
+
     def stored(self) -> Iterator[list[object]]:
         """Each column of `cells()`, with the numbers, dates, times and booleans that a workbook held as such."""
         blocks = () if self._grid.types is None else self._grid.blocks()
