@@ -27,7 +27,7 @@ from benchmarks.browsing import (
     warmed_page,
 )
 from benchmarks.timing import print_head, print_row, timed
-from tests.driving import download, launch, open_page, open_tab, serve, settle
+from tests.driving import launch, open_page, open_tab, save, serve, settle
 
 SCRIPT = """import sys, pandas, sklearn.cluster, sklearn.preprocessing
 X = sklearn.preprocessing.StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]))
@@ -102,7 +102,7 @@ def downloads(browser):
             settle(page)
             open_page(page, "Results")
             open_tab(page, "Download")
-            seconds = timed(partial(download, page, "Rows as CSV"))
+            seconds = timed(partial(save, page, "Rows as CSV"))
             print_row(
                 f"{n_rows:,}×{n_columns:,}", f"{upload:.1f} s", f"{seconds:.1f} s", f"{seconds / upload:.1f}×"
             )

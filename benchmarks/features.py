@@ -18,7 +18,7 @@ from benchmarks.timing import print_head, print_row, timed
 from kmeans import analyze, load
 from kmeans.charts.scenes import report_of
 from kmeans.results import exports, workbook
-from tests.driving import download, launch, open_tab, serve, settle
+from tests.driving import launch, open_tab, save, serve, settle
 
 SIZES = [(150, 3), (150, 500), (10_000, 3), (10_000, 500), (1_000_000, 3), (1_000_000, 20)]
 COMMAND = [sys.executable, "-c", "from kmeans.cli import run; run()"]
@@ -100,7 +100,7 @@ def _walk(page, path):
     yield from (click("tab", name) for name in ("Profiles", "Rows"))
     open_tab(page, "Download")
     for name in ("Report", "Rows as CSV", "Project"):
-        yield f"Download: {name}", timed(partial(download, page, name))
+        yield f"Download: {name}", timed(partial(save, page, name))
     yield "Reload", timed(reload)
     settle(page)
     yield click("link", "Choose k")

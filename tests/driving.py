@@ -137,7 +137,11 @@ def choose(page, label, option):
     settle(page)
 
 
-def download(page, label):
+def save(page, label):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).last.click()
-    return Path(started.value.path()).read_bytes()
+    return Path(started.value.path())
+
+
+def download(page, label):
+    return save(page, label).read_bytes()

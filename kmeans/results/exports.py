@@ -37,7 +37,7 @@ def clustered_csv(clustering: Clustering, names: Sequence[str]) -> bytes:
 
     def blocks() -> Iterator[list[pa.Array]]:
         done = 0
-        for cells in clustering.dataset.cell_blocks():
+        for cells in ahead(iter(clustering.dataset.cell_blocks())):
             yield [*cells.columns, *ours.slice(done, len(cells)).columns]
             done += len(cells)
 
