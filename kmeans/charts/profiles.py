@@ -14,8 +14,7 @@ from kmeans.wording import may_be_years, share
 MAX_HEAT_COLUMNS, MAX_BARS = 40, 12
 WIDEST = 900  # pixels; only a narrower screen scrolls
 HEAT_KEY = (
-    "Each cluster's mean in the data's own units, its median where a column is skewed, and its rate of each "
-    "class. Orange is above the overall figure, and blue below."
+    "Each cluster's mean, or its median where marked. Orange is above the overall figure, and blue below."
 )
 SEPARATION_KEY = (
     "The share of each column's variation that lies between the clusters. Grey columns were not clustered on."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
-from sklearn import cluster
+from sklearn import cluster, config_context
 
 from kmeans.core.checks import as_points, distinct_rows, require_distinct
 from kmeans.methods import METHODS, fit_method
@@ -65,10 +65,14 @@ def dbscan(apart: np.ndarray, k: int, n_features: int) -> Attempt:
         sizes = np.sort(np.bincount(labels[labels != NOISE]))
         return abs(int((sizes >= n_rows / (20 * k)).sum()) - k), n_rows - int(sizes[-k:].sum())
 
-    fits = {
-        radius: cluster.DBSCAN(radius, min_samples=crowd, metric="precomputed").fit_predict(apart)
-        for radius in {float(f"{radius:.2g}"): None for radius in radii}
-    }
+    fits = {}
+    for radius in sorted({float(f"{radius:.2g}") for radius in radii}):
+        with config_context(assume_finite=True):
+            fits[radius] = labels = cluster.DBSCAN(
+                radius, min_samples=crowd, metric="precomputed"
+            ).fit_predict(apart)
+        if labels.min() > NOISE and labels.max() < k:  # a wider radius could only merge these
+            break
     radius, labels = min(fits.items(), key=lambda fit: fault(fit[1]))
     noise = f", {share(np.mean(labels == NOISE))} noise" if NOISE in labels else ""
     found = counted(int(labels.max()) + 1, "cluster")

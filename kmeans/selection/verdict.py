@@ -60,7 +60,7 @@ def find_groups(
     for finding in findings:
         best, labels = contest.winner(finding.k, stage(progress, 0.9, 0.9))
         if _holds_up(finding, labels, contest):
-            found, method, unscaled = finding, best, best != "k-means" and _is_unscaled(points, labels)
+            found, method, unscaled = finding, best, best != "k-means" and is_unscaled(points, labels)
             break
 
     top = given or (USUAL_RANGE if found.k < USUAL_RANGE - 1 else found.k + BEYOND)
@@ -159,8 +159,9 @@ def _holds_up(finding: Finding, labels: np.ndarray, contest: Contest) -> bool:
     return bool(crowds and (only_repeats or not contest.slices(labels, finding.k)))
 
 
-def _is_unscaled(points: np.ndarray, labels: np.ndarray) -> bool:
-    variances = points.var(axis=0)
-    within = sum(points[labels == group].var(axis=0) * size for group, size in enumerate(np.bincount(labels)))
+def is_unscaled(points: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether a wide column drowns the one that parts these groups."""
+    variances, groups = points.var(axis=0), np.unique(labels, return_counts=True)
+    within = sum(points[labels == group].var(axis=0) * size for group, size in zip(*groups, strict=True))
     left = np.divide(within / len(points), variances, out=np.ones(len(variances)), where=variances > 0)
     return bool(left.min() < 0.5 and variances.max() > UNSCALED**2 * variances[left.argmin()])

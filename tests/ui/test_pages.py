@@ -30,7 +30,7 @@ FIXED_VIEWS = [
     *[("learn", tab) for tab in ("idea", "algorithm", "formulas", "stopping", "weaknesses")],
     *[("by_hand", tab) for tab in ("worked", "homework", "sheets")],
 ]
-FOLDS = ["More settings", "The centres"]
+FOLDS = ["More settings", "The centres", "Distributions"]
 FILES = {
     "one column": "x\n" + "\n".join(str(n * n % 37 + 0.5) for n in range(40)),
     "nearly alike": "a,b\n" + "1.5,2\n" * 4 + "1.5,3\n1.5,4\n",

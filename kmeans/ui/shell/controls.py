@@ -130,9 +130,9 @@ def segments(name: str, label: str, titles: dict[str, str]) -> str:
     return value
 
 
-def folded(label: str, draw: Callable[[], None]) -> None:
+def folded(label: str, draw: Callable[[], None], is_open: bool = False) -> None:
     """What is inside is neither computed nor sent until the user opens it."""
-    with st.expander(label, key=f"fold-{label}", on_change="rerun") as box:
+    with st.expander(label, is_open, key=f"fold-{label}", on_change="rerun") as box:
         if box.open:
             draw()
 

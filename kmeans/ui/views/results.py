@@ -121,23 +121,28 @@ def profile_view(analysis: Analysis) -> None:
     if analysis.k > 1 and len(described.separation) > 1:
         st.subheader("What separates the clusters")
         components.chart("separation", profiles.separation(described), "How much each column separates them")
-    if columns := [summary.name for summary in described.summaries]:
-        st.subheader("Distributions")
-        say("Boxes hold the middle half of the rows, and whiskers the middle 90%.", tone="quiet")
-        if len(columns) > MAX_BOXES:
-            columns = _chosen_boxes(columns, profiles.telling_columns(described, 6))
-        with st.container(key="boxes"):
-            for place, name in enumerate(columns):
-                components.chart(f"boxes-{place}", _boxes(analysis, name), f"{name} by cluster")
+    if described.summaries:
+        controls.folded(
+            "Distributions", partial(_distributions, analysis), is_open=bool(settings.get("boxes"))
+        )
+
+
+def _distributions(analysis: Analysis) -> None:
+    columns = [summary.name for summary in analysis.profile.summaries]
+    say(profiles.BOX_KEY, tone="quiet")
+    if len(columns) > MAX_BOXES:
+        columns = _chosen_boxes(columns, profiles.telling_columns(analysis.profile, 6))
+    with st.container(key="boxes"):
+        for place, name in enumerate(columns):
+            components.chart(f"boxes-{place}", _boxes(analysis, name), f"{name} by cluster")
 
 
 def _chosen_boxes(columns: list[str], telling: list[str]) -> list[str]:
     def choose(names: list[str]) -> None:
         settings.change(boxes=[columns.index(name) for name in names] or None)
 
-    chosen = [columns[index] for index in settings.get("boxes", ()) if 0 <= index < len(columns)][
-        :MAX_BOXES
-    ] or telling
+    linked = [columns[index] for index in settings.get("boxes", ()) if 0 <= index < len(columns)]
+    chosen = linked[:MAX_BOXES] or telling
     key = controls.mirror("boxes", chosen, choose, columns)
     st.multiselect("Columns to show", columns, chosen, max_selections=MAX_BOXES, key=key)
     return chosen

@@ -18,7 +18,8 @@ from kmeans.charts.plane import make_plane
 from kmeans.charts.scenes import method_reel_of, plane_of, reel_of
 from kmeans.data.dataset import as_classes
 from kmeans.data.preparing import Measure
-from kmeans.methods import Method
+from kmeans.results.clustering import Clustering
+from kmeans.selection.verdict import is_unscaled
 from kmeans.ui.shell import components, current, downloads, edits
 from kmeans.ui.shell.desk import desk
 from kmeans.wording import counted
@@ -57,7 +58,7 @@ def current_show(analysis: Analysis) -> Show:
     if plain and _best_is_at_hand(analysis):
         best, chosen = (rival.clustering for rival in _rivals(analysis))
         film = film.with_ending(ending(analysis.run, analysis.spec.tol, best.inertia))
-        offer = None if chosen.method == "k-means" else _remedy(analysis, chosen.method)
+        offer = None if chosen.method == "k-means" else _remedy(analysis, chosen)
     if isinstance(analysis.source, Drawing) and analysis.spec.scaling == "none":
         return replace(frames.show(plane, [film], plane.framed(CANVAS, room=0)), tools="draw", offer=offer)
     show = replace(frames.show(plane, [film]), tools="centers" if plain else None, offer=offer)
@@ -67,10 +68,11 @@ def current_show(analysis: Analysis) -> Show:
     return with_gallery(show, analysis, plane) if plain else show
 
 
-def _remedy(analysis: Analysis, method: Method) -> Offer:
-    if analysis.spec.scaling == "none" and analysis.verdict.unscaled:
+def _remedy(analysis: Analysis, better: Clustering) -> Offer:
+    rows = current.plane(analysis).rows
+    if analysis.spec.scaling == "none" and is_unscaled(analysis.prepared.X[rows], better.labels[rows]):
         return Offer("scale", "standard", "Better here: scale the columns")
-    return Offer("method", method, f"Better here: {METHOD_WORDS[method]}")
+    return Offer("method", better.method, f"Better here: {METHOD_WORDS[better.method]}")
 
 
 def _blank_canvas(analysis: Analysis) -> Show:
