@@ -97,7 +97,11 @@ class Student:
         began = time.monotonic()
         async with self.page.expect_download() as started:
             await self.page.get_by_role("button", name="Save project" if file else "Animation").click()
-        path = await (await started.value).path()
+        download = await started.value
+        if failure := await download.failure():
+            self.log["errors"].append(f"A download failed: {failure}")
+            return
+        path = await download.path()
         self.log["downloads"].append(time.monotonic() - began)
         if strangers := owners_of(path) - {self.number}:
             self.log["leaks"].append((self.number, strangers))
