@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from playwright.async_api import TimeoutError as TimedOut
 from playwright.async_api import async_playwright
 
 from benchmarks.browsing import OURS, STOPPED, STOPWATCH, make_table, memory_trace
@@ -48,7 +49,7 @@ class Student:
 
     def __init__(self, number, page, log):
         self.number, self.page, self.log, self.rng = number, page, log, random.Random(number)
-        self.title, self.k = "Watch", 3
+        self.title = "Watch"
 
     async def arrive(self, url):
         await self.page.add_init_script(LISTENER)
@@ -80,7 +81,11 @@ class Student:
     async def timed(self, kind, act):
         await self.page.evaluate(STOPWATCH)
         await act()
-        self.log[kind].append(await (await self.page.wait_for_function(STOPPED, polling=500)).json_value())
+        try:
+            stopped = await self.page.wait_for_function(STOPPED, polling=500, timeout=60_000)
+            self.log[kind].append(await stopped.json_value())
+        except TimedOut:
+            self.log["errors"].append(f"One of the {kind} on {self.title} drew nothing in a minute.")
 
     async def open(self, title):
         self.title = title
@@ -107,9 +112,9 @@ class Student:
             self.log["leaks"].append((self.number, strangers))
 
     async def change_k(self):
-        self.k = self.rng.choice([k for k in range(2, 9) if k != self.k])
         field = self.page.locator("input[aria-label='Clusters (k)']")
-        await field.fill(str(self.k))
+        now = int(await field.input_value())  # an upload or a reload may have changed it
+        await field.fill(str(self.rng.choice([k for k in range(2, 9) if k != now])))
         await self.timed("redraws", lambda: field.press("Enter"))
 
     async def check(self, has_file):
@@ -183,6 +188,7 @@ def main():
     print_row("Errors, leaks", *(f"{len(c.log['errors'])}, {len(c.log['leaks'])}" for c in (ours, bare)), "")
     print_row("Cores used by the server, the browsers", ours.cores, bare.cores, "")
     print_row("Peak MB in each fifth of the time", ours.memory, bare.memory, "")
+    print(f"\nThe bare pages' errors: {set(bare.log['errors']) or 'none'}")
     if ours.log["errors"] or ours.log["leaks"]:
         raise SystemExit(f"Errors: {ours.log['errors']}\nLeaks: {ours.log['leaks']}")
 
