@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from kmeans.exercises.homework import homework
 from kmeans.exercises.working import work
-from tests.driving import choose, download, enter, open_page, settle
+from tests.driving import choose, download, enter, open_page, open_tab, settle
 from tests.lessons.test_links import LESSON_LINKS
 
 SUBJECTS = ".js-plotly-plot, [data-testid=stCode], .st-key-weaknesses, [data-testid=stFileUploader]"
@@ -72,19 +72,22 @@ def test_each_link_of_the_lesson_plan_opens_on_its_subject_with_every_control_na
 
 
 def test_a_clicker_scrolls_a_page_that_has_no_player(visit):
-    page = visit("/choose-k")
+    page = visit("/results?data=wine&tab=profiles")
+    expect(page.get_by_text("Distributions")).not_to_be_in_viewport()
     page.keyboard.press("PageDown")
-    expect(page.locator(".st-key-scores .js-plotly-plot")).to_be_in_viewport(ratio=0.9)
+    expect(page.get_by_text("Distributions")).to_be_in_viewport()
     page.keyboard.press("PageUp")
-    open_page(page, "Compare")
+    open_page(page, "Learn")
+    open_tab(page, "Code")
     page.keyboard.press("PageDown")
-    expect(page.locator(".km-table tr").last).to_be_in_viewport()
+    expect(page.locator(".st-key-menu")).not_to_be_in_viewport()
 
 
 def test_clicking_a_k_chooses_it_for_the_whole_app(visit):
     page = visit("/choose-k")
     expect(page.get_by_role("heading", name="Suggested: k = 3")).to_be_visible()
     for curve, k in (("elbow", 5), ("scores", 2)):
+        open_tab(page, {"elbow": "Elbow", "scores": "Why"}[curve])
         page.locator(f".st-key-{curve}").scroll_into_view_if_needed()
         settle(page)
         click_point(page, curve, k)

@@ -79,7 +79,7 @@ def test_the_wheels_command_starts_the_app_from_any_folder(visit, tmp_path):
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    assert "kmeans-lab = kmeans.cli:main" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
+    assert "kmeans-lab = kmeans.cli:run" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
     config = tomllib.loads((tmp_path / "site/kmeans/_app/.streamlit/config.toml").read_text())
     assert (config["server"]["address"], config["browser"]["gatherUsageStats"]) == ("127.0.0.1", False)
     command = [sys.executable, "-c", "from kmeans.cli import main; main()"]

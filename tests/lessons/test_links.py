@@ -171,7 +171,8 @@ def test_a_weakness_really_fails_and_its_remedy_really_mends(weakness, follow):
 def test_a_view_without_a_dataset_has_no_empty_sidebar():
     for page, tab in [*FIXED_VIEWS, ("learn", "formulas")]:
         sidebar = visit(page, tab).sidebar
-        assert sidebar.markdown or sidebar.number_input or sidebar.selectbox, (page, tab)
+        has_glossary = any("Inertia" in each.proto.body for each in sidebar.get("html"))
+        assert has_glossary or sidebar.markdown or sidebar.number_input or sidebar.selectbox, (page, tab)
 
 
 @pytest.mark.parametrize("name", FILES)
