@@ -1,5 +1,6 @@
 """An Analysis: a source and a Spec, and each stage that follows from them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -46,8 +47,7 @@ class Analysis(Staged):
             return roles
         if lacking := [name for name in exact if name not in roles]:
             raise InputError(f"There is no column {quoted(lacking)}. The columns are {quoted(roles, 12)}.")
-        others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
-        return others | dict.fromkeys(exact, Role.FEATURE)
+        return _clustering_only(exact, roles)
 
     def _default_roles(self) -> dict[str, Role]:
         """A project stays with the columns that it was saved with, whatever would be suggested today."""
@@ -58,8 +58,7 @@ class Analysis(Staged):
             or (saved.spec.reading, saved.spec.per) != (self.spec.reading, self.spec.per)
         ):
             return roles
-        others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
-        return others | {name: Role.FEATURE for name in saved.model.recipe.columns if name in roles}
+        return _clustering_only(saved.model.recipe.columns, roles)
 
     def columns_that(self, role: Role) -> tuple[str, ...]:
         return tuple(name for name, own in self.roles.items() if own is role)
@@ -223,6 +222,11 @@ class Analysis(Staged):
         X, spec = self.prepared.X, self.spec
         start = self.placed_start or (X[TEXTBOOK_ROWS] if spec.start == "textbook" else spec.start)
         return trace(X, self.k, start, spec.seed, spec.max_iter, spec.tol, self.progress)
+
+
+def _clustering_only(names: Sequence[str], roles: dict[str, Role]) -> dict[str, Role]:
+    others = {name: Role.IGNORED if role is Role.FEATURE else role for name, role in roles.items()}
+    return others | {name: Role.FEATURE for name in names if name in roles}
 
 
 @stage("Finding the clusters…")
